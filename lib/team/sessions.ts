@@ -1,6 +1,7 @@
 // What each session has been told and has reported. It is kept on the session's machine, so a lost reply loses nothing.
 import { appendEvents } from "../journal/append.ts";
-import { listFolder, openLock, readObject, replaceFile } from "../platform/files.ts";
+import { listFolder, readObject, replaceFile } from "../platform/files.ts";
+import { takeLockSync } from "../platform/lock.ts";
 import { pruneFolder } from "../platform/prune.ts";
 import { type Link, linkFolder } from "./link.ts";
 import type { Item, Who } from "./protocol.ts";
@@ -61,8 +62,7 @@ export class TeamSession {
 
   /** Changes the record while no other hook can. `change` must be quick, and wait for nothing. */
   update<Result>(change: (record: SessionRecord) => Result): Result {
-    using lock = openLock(`${folderOf(this.link)}.lock`);
-    lock.lockSync(true);
+    using _lock = takeLockSync(`${folderOf(this.link)}.lock`);
     const record = this.read();
     const before = JSON.stringify(record);
     const result = change(record);

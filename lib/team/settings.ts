@@ -1,8 +1,9 @@
 // Where team is on. It takes both an entry in the user's home and a mark in the git folder, neither of which a clone
 // brings.
 import { attempt, UserError } from "../platform/errors.ts";
-import { exists, openLock, readObject, readText, replaceFile } from "../platform/files.ts";
+import { exists, readObject, readText, replaceFile } from "../platform/files.ts";
 import { findRepository, type Repository } from "../platform/git.ts";
+import { takeLockSync } from "../platform/lock.ts";
 import { homePath } from "../platform/paths.ts";
 import { isObject } from "../session/json.ts";
 
@@ -69,8 +70,7 @@ export function listSettings(): TeamSettings[] {
 
 /** Stores a repository's settings, privately, since they may hold a token. */
 export function saveSettings(settings: TeamSettings): void {
-  using lock = openLock(homePath("team", "repositories.lock"));
-  lock.lockSync(true);
+  using _lock = takeLockSync(homePath("team", "repositories.lock"));
   const repositories = [...listSettings().filter(({ id }) => id !== settings.id), settings];
   replaceFile(settingsPath(), `${JSON.stringify({ version: FORMAT_VERSION, repositories }, null, 2)}\n`);
 }
