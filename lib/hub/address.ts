@@ -3,10 +3,13 @@ import { isHubRunning } from "../journal/wake.ts";
 import { attempt } from "../platform/errors.ts";
 import { readObject, readText, remove, replaceFile } from "../platform/files.ts";
 import { homePath } from "../platform/paths.ts";
+import type { ProcessRef } from "../session/event.ts";
 
 export interface HubAddress {
   url: string;
   pid: number;
+  /** Tells it from a process with the same pid in a container that shares this home. */
+  process: ProcessRef | undefined;
   token: string;
   version: string;
   mode: HubMode;

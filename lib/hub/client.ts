@@ -4,7 +4,7 @@ import { attempt, UserError } from "../platform/errors.ts";
 import { exists } from "../platform/files.ts";
 import { fetchUrl } from "../platform/network.ts";
 import { listProblems } from "../platform/problems.ts";
-import { isRunning, lineage, processRef } from "../platform/process.ts";
+import { isRunning } from "../platform/process.ts";
 import { selfCommand } from "../platform/program.ts";
 import { sleep } from "../platform/run.ts";
 import { type HubAddress, runningHub } from "./address.ts";
@@ -37,9 +37,13 @@ export async function stopHub(): Promise<boolean> {
   if (!hub) return false;
   const signal = AbortSignal.timeout(STOP_WAIT_MS);
   await askHub(hub, "/api/v1/stop", { method: "POST", signal }).then((reply) => reply.body?.cancel(), () => {});
-  const process = processRef(lineage(hub.pid));
-  while (process && isRunning(process) && !signal.aborted) await sleep(POLL_MS);
-  if (runningHub()?.pid === hub.pid) attempt(() => Deno.kill(hub.pid, "SIGKILL"));
+  const isOurs = (): boolean => hub.process !== undefined && isRunning(hub.process) === true;
+  const isServing = (): boolean => runningHub()?.pid === hub.pid;
+  while ((isOurs() || isServing()) && !signal.aborted) await sleep(POLL_MS);
+  if (isOurs()) attempt(() => Deno.kill(hub.pid, "SIGKILL"));
+  else if (isServing()) {
+    throw new UserError("Cannot stop the hub: it runs in another container or on another machine. Stop it there.");
+  }
   return true;
 }
 

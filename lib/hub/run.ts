@@ -6,6 +6,7 @@ import { attempt, messageOf } from "../platform/errors.ts";
 import { fileStamp, openLock } from "../platform/files.ts";
 import { homePath, IS_WINDOWS } from "../platform/paths.ts";
 import { clearProblem, recordProblem } from "../platform/problems.ts";
+import { findProcess, processRef } from "../platform/process.ts";
 import { VERSION } from "../platform/program.ts";
 import { sleep } from "../platform/run.ts";
 import { homeToken, type HubAddress, type HubMode, publishAddress, withdrawAddress } from "./address.ts";
@@ -55,7 +56,8 @@ export async function runHub({ mode, services, listen, onReady }: HubOptions): P
   const { fetch } = createApp(hub, { token, stop });
   const server = listen ? listenAt(listen, fetch) : listenAnywhere(fetch);
   const withheld = Deno.env.get(WITHHELD)?.split(" ").filter(Boolean) ?? [];
-  const address: HubAddress = { url: urlOf(server), pid: Deno.pid, token, version: VERSION, mode, withheld };
+  const process = processRef(findProcess(Deno.pid));
+  const address: HubAddress = { url: urlOf(server), pid: Deno.pid, process, token, version: VERSION, mode, withheld };
   followJournal(hub);
   hub.tick(Date.now());
 

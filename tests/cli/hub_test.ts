@@ -127,3 +127,19 @@ sandboxTest("hub and hub stop start and stop it by hand", async (box) => {
   assert.match(await box.ok(["hub", "stop"]), /Stopped/);
   assert.match(await box.ok(["hub", "stop"]), /No hub/);
 });
+
+sandboxTest("hub stop leaves alone a process that only shares the pid of a hub in another container", async (box) => {
+  const bystander = box.agentProcess();
+  await using other = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, () => new Response());
+  box.write(".vibemon/hub.json", {
+    url: `http://127.0.0.1:${other.addr.port}`,
+    pid: bystander.pid,
+    process: { pid: bystander.pid, space: "pid:[1]" },
+  });
+  using lock = Deno.openSync(box.write(".vibemon/hub.lock", ""), { write: true });
+  lock.lockSync(true);
+  const { code, stderr } = await box.run(["hub", "stop"]);
+  assert.equal(code, 1);
+  assert.match(stderr, /another container/);
+  assert.equal(isRunning({ pid: bystander.pid }), true);
+}, LINUX);
