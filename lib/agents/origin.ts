@@ -9,11 +9,15 @@ export { identityVariables, terminalVariables } from "./variables.ts";
 const GO_BETWEEN =
   /^-?((ba|da|z|k|a|c|tc|fi)?sh|nu|busybox|env|timeout|nohup|sudo|cmd|powershell|pwsh|python[\d.]*|vibemon)$/i;
 
-/** The lineage of the nearest ancestor of this hook that is not a shell or a launcher. */
+/** The nearest ancestor of this hook that is not a shell or a launcher. */
+export function agentProcess(): ProcessInfo | undefined {
+  const isAgent = ({ name }: ProcessInfo): boolean => !GO_BETWEEN.test(name);
+  return lineage(Deno.ppid, isAgent).find(isAgent);
+}
+
+/** That process and its ancestors. */
 export function agentLineage(): ProcessInfo[] {
-  const ancestors = lineage(Deno.ppid);
-  const index = ancestors.findIndex(({ name }) => !GO_BETWEEN.test(name));
-  return index < 0 ? [] : ancestors.slice(index);
+  return lineage(agentProcess()?.pid ?? 0);
 }
 
 /** The agent's settings folder, from its variable or else its default. */

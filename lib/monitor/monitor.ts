@@ -3,9 +3,9 @@ import { OBSERVERS } from "../agents/observers.ts";
 import { loadCheckpoint, saveCheckpoint } from "../journal/checkpoint.ts";
 import { type Offsets, readJournal } from "../journal/tail.ts";
 import { attempt } from "../platform/errors.ts";
-import { isRunning } from "../platform/process.ts";
+import { isRunning, lineage } from "../platform/process.ts";
 import { stateOf } from "../session/activity.ts";
-import { EVERY, type SessionEvent, sessionKey } from "../session/event.ts";
+import { EVERY, type ProcessRef, type SessionEvent, sessionKey } from "../session/event.ts";
 import type { JsonObject } from "../session/json.ts";
 import { readActivity } from "../session/reading.ts";
 import { rankSessions, type SessionView, type Snapshot } from "../session/snapshot.ts";
@@ -16,6 +16,8 @@ import { listedRows, type RowContext, rowOf } from "./rows.ts";
 
 /** Folding this many events costs about as much as writing the checkpoint. */
 const CHECKPOINT_AFTER = 500;
+/** Reading an agent's file costs about as much as folding this many, whatever it held. */
+const FILE_READ_COST = 50;
 /** How long a session that has left the lists is remembered, so that a late event cannot bring it back. */
 const FORGET_AFTER_MS = 60 * 60_000;
 /** An end that is older than this when we first hear of it is history, not news. */
@@ -27,6 +29,8 @@ export interface Followed extends Track {
   cursor: JsonObject;
   /** A process of its own was running when we last looked. */
   alive: boolean;
+  /** Its process and that one's ancestors, which editors match to their terminals. */
+  pids: number[];
 }
 
 /** The payloads of one agent that were not understood. */
@@ -78,9 +82,9 @@ export class Monitor {
 
   /** Reads the evidence for every session. Returns whether there was any. */
   readEvidence(now: number): boolean {
-    const before = this.#unsaved;
-    for (const session of this.sessions.values()) this.#observe(session, now);
-    return this.#unsaved > before;
+    let found = false;
+    for (const session of this.sessions.values()) found = this.#observe(session, now) || found;
+    return found;
   }
 
   /** Reads the journal and all the evidence, and forgets what is old. */
@@ -151,7 +155,7 @@ export class Monitor {
     let session = this.sessions.get(key);
     if (!session) {
       if (event.kind === "seen" || (event.kind === "facts" && !event.facts?.cwd)) return;
-      this.sessions.set(key, session = { ...newTrack(event), cursor: {}, alive: false });
+      this.sessions.set(key, session = { ...newTrack(event), cursor: {}, alive: false, pids: [] });
     }
     this.#add(session, event);
     touched?.add(session);
@@ -163,23 +167,30 @@ export class Monitor {
     if (session.activity.ended && !hadEnded) this.#ended.add(session);
   }
 
-  #observe(session: Followed, now: number): void {
-    const { agent, id, facts, cursor } = session;
-    session.alive = false;
-    if ((facts.host ?? this.#host) !== this.#host) return;
+  /** Adds the evidence for one session, and returns whether there was any. */
+  #observe(session: Followed, now: number): boolean {
+    const { agent, id, facts, facts: { process }, cursor } = session;
+    const isHere = (facts.host ?? this.#host) === this.#host;
     // An ended session's files are read once more, since they alone may say that its last turn failed.
-    if (session.activity.ended && !this.#ended.has(session)) return;
-    const running = facts.process && isRunning(facts.process);
-    session.alive = running === true && !facts.process?.shared;
+    const isOver = session.activity.ended && !this.#ended.has(session);
+    const running = isHere && !isOver && process ? isRunning(process) : undefined;
+    noteProcess(session, running ? process : undefined);
+    if (!isHere || isOver) return false;
     const evidence = attempt(() => OBSERVERS.get(agent)?.readEvidence?.({ id, facts, cursor, now })) ?? [];
     for (const found of evidence) this.#add(session, { ...found, agent, session: id, evidence: true });
-    // Reading a file costs more than folding an event, whatever it held.
-    this.#unsaved += evidence.length ? evidence.length + 50 : 0;
-    if (running !== false || session.activity.ended) return;
+    const hasDied = running === false && !session.activity.ended;
     // Dated at the last sign of life, so that a resume whose hook is still on its way comes after it.
-    this.#add(session, { kind: "end", agent, session: id, at: session.activity.heardAt, evidence: true });
-    this.#unsaved++;
+    if (hasDied) this.#add(session, { kind: "end", agent, session: id, at: session.activity.heardAt, evidence: true });
+    if (!evidence.length && !hasDied) return false;
+    this.#unsaved += evidence.length + FILE_READ_COST;
+    return true;
   }
+}
+
+function noteProcess(session: Followed, running: ProcessRef | undefined): void {
+  session.alive = running !== undefined && !running.shared;
+  if (!running || running.detached) session.pids = [];
+  else if (session.pids[0] !== running.pid) session.pids = lineage(running.pid).map(({ pid }) => pid);
 }
 
 /** A monitor that is up to date, for a command that looks once. */

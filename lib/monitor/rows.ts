@@ -44,7 +44,6 @@ export function rowOf(
   const cwd = facts.cwd ?? facts.workdir;
   const place = cwd && !remote ? places.of(cwd, now) : placeByName(cwd);
   const turnStartedAt = (activity.turn ?? activity.finished)?.startedAt;
-  const { process } = facts;
   return {
     key: sessionKey(agent, id),
     id,
@@ -68,7 +67,7 @@ export function rowOf(
     unattended: facts.unattended ?? false,
     subagents: activity.subagents.map(({ id, type }) => ({ id, type: type ?? null })),
     character: facts.character ?? OBSERVERS.get(agent)?.character ?? "vibemon",
-    pids: process?.ancestors && !remote ? [process.pid, ...process.ancestors] : [],
+    pids: session.pids,
     terminal: remote ? {} : facts.terminal ?? {},
     note: facts.note ?? null,
     clashes: facts.clashes ?? [],

@@ -41,7 +41,7 @@ export function readTimeline({ from, now }: { from: number; now: number }): Lane
     age(session, { now, alive });
     const spans = session.spans.filter(({ to }) => (to ?? now) >= from);
     const isShown = spans.length > 0 && facts.startedBy === undefined;
-    return isShown ? laneOf(rowOf({ ...track, cursor: {}, alive }, context), spans) : [];
+    return isShown ? laneOf(rowOf({ ...track, cursor: {}, alive, pids: [] }, context), spans) : [];
   });
 }
 

@@ -14,14 +14,16 @@ function table(): ProcessTable {
   return opened ??= os === "windows" ? windowsProcesses() : os === "darwin" ? darwinProcesses() : linuxProcesses();
 }
 
-/** A running process and its ancestors, nearest first. */
-export function lineage(pid: number): ProcessInfo[] {
+/** The process with this id, if one is running. */
+export function findProcess(pid: number): ProcessInfo | undefined {
+  return pid > 0 ? attempt(() => table().find(pid)) ?? undefined : undefined;
+}
+
+/** A running process and its ancestors, nearest first, up to the first that `isLast` accepts. */
+export function lineage(pid: number, isLast?: (process: ProcessInfo) => boolean): ProcessInfo[] {
   const line: ProcessInfo[] = [];
-  for (let next = pid; next > 0 && line.length < MAX_ANCESTORS;) {
-    const info = attempt(() => table().find(next));
-    if (!info) break;
-    line.push(info);
-    next = info.parent;
+  for (let next = findProcess(pid); next; next = findProcess(next.parent)) {
+    if (line.push(next) === MAX_ANCESTORS || isLast?.(next)) break;
   }
   return line;
 }
@@ -31,9 +33,10 @@ export function commandLine(pid: number): string[] {
   return attempt(() => table().commandLine(pid)) ?? [];
 }
 
-/** A reference that outlives the process, made from its lineage. */
-export function processRef([self, ...ancestors]: ProcessInfo[]): ProcessRef | undefined {
-  return self && { pid: self.pid, start: self.start, space: table().space, ancestors: ancestors.map(({ pid }) => pid) };
+/** A reference that outlives the process. */
+export function processRef(given: ProcessInfo | ProcessInfo[] | undefined): ProcessRef | undefined {
+  const [process] = [given].flat();
+  return process && { pid: process.pid, start: process.start, space: table().space };
 }
 
 /** Whether that very process still runs, or `undefined` where we cannot tell. */

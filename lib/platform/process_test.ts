@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { commandLine, isRunning, lineage, processRef } from "./process.ts";
+import { commandLine, findProcess, isRunning, lineage, processRef } from "./process.ts";
 import { parseArguments, parseKinfo } from "./process_darwin.ts";
 
 Deno.test("a process is known by its pid and start time until it ends", async () => {
   const args = ["eval", "setTimeout(() => {}, 60_000)"];
   const child = new Deno.Command(Deno.execPath(), { args, stdout: "null", stderr: "null" }).spawn();
-  const process = processRef(lineage(child.pid));
-  assert.equal(process.ancestors[0], Deno.pid);
+  const process = processRef(findProcess(child.pid));
+  assert.deepEqual(lineage(child.pid, ({ pid }) => pid === Deno.pid).map(({ pid }) => pid), [child.pid, Deno.pid]);
   assert.equal(isRunning(process), true);
   assert.equal(isRunning({ ...process, start: "another" }), false);
   assert.equal(isRunning({ ...process, space: "pid:[1]" }), undefined);

@@ -9,8 +9,8 @@ export interface ProcessRef {
   space?: string | undefined;
   /** It hosts many sessions, so its life proves nothing about this one. */
   shared?: boolean | undefined;
-  /** Parent first. Editors match these to their terminals. */
-  ancestors?: number[] | undefined;
+  /** It is a service, so its ancestors lead to whoever started it and not to this session's terminal. */
+  detached?: boolean | undefined;
 }
 
 /** The agent's settings folder. `explicit` is whether a variable named it, which changes where its CLI looks. */
