@@ -9,5 +9,8 @@ export const LAZY_BUNDLES: Record<string, string> = {
   secretlint: "lib/redact/secretlint.ts",
   "scrobble-atproto": "lib/scrobble/atproto.ts",
   "scrobble-flushing": "lib/scrobble/flush.ts",
+  "scrobble-segment": "lib/scrobble/segment.ts",
+  "statusline-wrapped": "lib/usage/wrapped.ts",
   "team-engine": "lib/team/hub/engine.ts",
+  "usage-probe": "lib/usage/probe.ts",
 };
