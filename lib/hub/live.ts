@@ -17,6 +17,7 @@ export class LiveHub implements Hub {
   readonly monitor: Monitor = new Monitor();
   readonly services: Map<string, Service> = new Map();
   readonly #viewers = new Set<Viewer>();
+  readonly #editors = new WeakSet<Viewer>();
   readonly #failures = new Map<string, string>();
   #snapshot: Snapshot = { signal: "idle", sessions: [], accounts: [] };
   #json = "";
@@ -41,9 +42,14 @@ export class LiveHub implements Hub {
     return this.#viewers.size;
   }
 
+  editors(): number {
+    return [...this.#viewers].filter((viewer) => this.#editors.has(viewer)).length;
+  }
+
   /** Sends the snapshot now and at every change, until the returned function is called. */
-  subscribe(viewer: Viewer): () => void {
+  subscribe(viewer: Viewer, { isEditor }: { isEditor: boolean }): () => void {
     this.#viewers.add(viewer);
+    if (isEditor) this.#editors.add(viewer);
     this.#viewerDueBy = 0;
     viewer(this.#json);
     return () => this.#viewers.delete(viewer);

@@ -10,6 +10,8 @@ export interface Hub {
   /** What viewers were last sent. */
   snapshot(): Snapshot;
   viewers(): number;
+  /** How many of the viewers answer offers. */
+  editors(): number;
   /** Makes the snapshot again now, after something that `decorate` reads has changed. */
   refresh(): void;
   /** Sends a named event down every open stream. */

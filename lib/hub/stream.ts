@@ -16,7 +16,7 @@ export function streamSnapshots(context: Context, hub: LiveHub): Response {
       if (event === undefined) snapshot = data;
       else if (events.push({ event, data }) > MAX_QUEUED_EVENTS) events.shift();
       wake();
-    });
+    }, { isEditor: context.req.query("editor") !== undefined });
     const timer = setInterval(() => wake(), KEEP_ALIVE_MS);
     stream.onAbort(() => wake());
     while (!stream.aborted) {
