@@ -140,6 +140,6 @@ sandboxTest("a plan window alerts as it passes a threshold, and again as it refi
   await until(() => calls().length > 1);
   assert.match(
     calls().map((words) => words.slice(-2).join(": ")).join("\n"),
-    /^8[56]% of your plan is used: claude 5h limit \(.*\) resets in \d+m.*\nYour plan has refilled: claude 5h limit \(.*\) has reset$/,
+    /^8[56]% of a limit is used: claude 5h limit \(.*\) resets in \d+m.*\nA limit has refilled: claude 5h limit \(.*\) has reset$/,
   );
 }, POSIX);

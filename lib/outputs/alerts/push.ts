@@ -1,5 +1,5 @@
 // Alerts that leave the machine, for those who have given an address.
-import { fetchUrl } from "../../platform/network.ts";
+import { fetchUrl, isLoopback } from "../../platform/network.ts";
 import type { Alert } from "./alert.ts";
 
 const DEADLINE_MS = 10_000;
@@ -7,6 +7,9 @@ const DEADLINE_MS = 10_000;
 /** Publishes to an ntfy topic. The title goes in the query, since a header cannot hold every script. */
 export async function pushToNtfy(alert: Alert, { url, token }: { url: string; token: string }): Promise<void> {
   const address = addressOf(url);
+  if (token && address.protocol === "http:" && !isLoopback(address.hostname)) {
+    throw new Error("the address must begin with https://, or the token would cross the network in clear text");
+  }
   address.searchParams.set("title", alert.title);
   address.searchParams.set("priority", alert.kind === "needs-you" || alert.kind === "failed" ? "high" : "default");
   await post(address, { body: alert.body, headers: token ? { authorization: `Bearer ${token}` } : {} });

@@ -1,43 +1,75 @@
 import assert from "node:assert/strict";
-import { T0 } from "../../../tests/support/events.ts";
+import { T0, trackOf } from "../../../tests/support/events.ts";
 import { sessionView } from "../../../tests/support/views.ts";
+import { readActivity } from "../../session/reading.ts";
 import { sessionNews } from "./sessions.ts";
 
 const settings = { needs_you_seconds: 4, long_turn_seconds: 30 };
-const blocked = (more) => sessionView("a", { signal: "blocked", ...more });
-const done = (turnMs, more) => sessionView("a", { signal: "done", unread: true, turnStartedAt: -turnMs, ...more });
+const prompt = (second) => [second, "prompt"];
+const stop = (second, outcome = "completed", more = {}) => [second, "stop", { outcome, ...more }];
+const wait = (second) => [second, "wait", { tool: "Bash" }];
+const answer = (second) => [second, "tool-end", { tool: "Bash" }];
 
-/** The kinds of alert that come of seeing each session at its second. */
-function kinds(...steps) {
-  const told = {};
-  return steps.flatMap(([second, session]) => sessionNews([session], { now: T0 + second * 1000, settings, told }))
-    .map(({ kind }) => kind);
+/** Each alert with its second, as a hub that looks every second from `from` would give it for these events. */
+function alerts(steps, { from = 0, ...facts } = {}) {
+  const [events, told] = [steps.map(([second, kind, more]) => ({ kind, at: T0 + second * 1000, ...more })), {}];
+  return Array.from({ length: 600 }, (_, index) => from + index).flatMap((second) => {
+    const now = T0 + second * 1000;
+    const track = trackOf(events.filter(({ at }) => at <= now));
+    const { since, ...reading } = readActivity(track, { now, alive: true });
+    const turnStartedAt = (track.activity.turn ?? track.activity.finished)?.startedAt - T0 || 0;
+    const session = sessionView("a", { ...reading, ...facts, since: since - T0, turnStartedAt });
+    return sessionNews([session], { now, settings, told }).map(({ kind }) => `${kind} ${second}`);
+  });
 }
 
-Deno.test("a wait alerts after a few seconds, once, and so does the next", () => {
-  assert.deepEqual(kinds([3, blocked()]), []);
-  assert.deepEqual(kinds([4, blocked()], [5, blocked()], [6, blocked({ since: 200 })]), ["needs-you"]);
-  assert.deepEqual(kinds([4, blocked()], [14, blocked({ since: 10_000 })]), ["needs-you", "needs-you"]);
+Deno.test("a wait alerts after a few seconds, once however it is announced, and so does the next", () => {
+  assert.deepEqual(alerts([prompt(0), wait(1), [7, "wait"]]), ["needs-you 5"]);
+  assert.deepEqual(alerts([prompt(0), wait(1), answer(8), wait(10)]), ["needs-you 5", "needs-you 14"]);
 });
 
-Deno.test("a prompt answered at once, an unattended run's refusal and an interrupt give none", () => {
-  assert.deepEqual(kinds([2, blocked()], [5, sessionView("a", { since: 2_000 })]), []);
-  assert.deepEqual(kinds([9, blocked({ unattended: true })]), []);
-  assert.deepEqual(kinds([2, done(99_000, { signal: "idle", outcome: "interrupted", unread: false })]), []);
+Deno.test("a prompt answered at once, an unattended run's refusal, an interrupt and a bare start give none", () => {
+  assert.deepEqual(alerts([prompt(0), wait(1), answer(3)]), []);
+  assert.deepEqual(alerts([prompt(0), wait(1)], { unattended: true }), []);
+  assert.deepEqual(alerts([prompt(0), stop(99, "interrupted")]), []);
+  assert.deepEqual(alerts([[0, "start"]]), []);
 });
 
-Deno.test("only a long turn that nobody has seen alerts as it finishes, and any failure does", () => {
-  assert.deepEqual(kinds([2, done(30_000)], [3, done(30_000)]), ["finished"]);
-  assert.deepEqual(kinds([2, done(29_000)], [2, done(99_000, { unread: false })]), []);
-  assert.deepEqual(kinds([0.5, done(99_000)], [2, done(99_000, { signal: "error" })]), ["failed"]);
+Deno.test("a long turn or a failure alerts as it ends, and not again as it ages", () => {
+  assert.deepEqual(alerts([prompt(0), stop(30), [90, "idle"]]), ["finished 31"]);
+  assert.deepEqual(alerts([prompt(0), stop(2, "failed")]), ["failed 3"]);
+  assert.deepEqual(alerts([prompt(0), stop(40), stop(40.5, "failed")]), ["failed 41"]);
+});
+
+Deno.test("a short turn, one that has been seen and one that a queued prompt follows give none", () => {
+  assert.deepEqual(alerts([prompt(0), stop(29)]), []);
+  assert.deepEqual(alerts([prompt(0), stop(99), [99.5, "seen"]]), []);
+  assert.deepEqual(alerts([prompt(0), stop(99), prompt(99.5)]), []);
+});
+
+Deno.test("quitting an agent says nothing more of its last turn", () => {
+  assert.deepEqual(alerts([prompt(0), stop(5), [45, "end"]]), []);
+  assert.deepEqual(alerts([prompt(0), stop(40), [200, "end"]]), ["finished 41"]);
+  assert.deepEqual(alerts([prompt(0), stop(5, "failed"), [200, "end"]]), ["failed 6"]);
+  assert.deepEqual(alerts([prompt(0), [200, "end"]]), []);
+});
+
+Deno.test("a turn whose subagents outlast it alerts once, when the last has ended", () => {
+  const [started, ended] = ["subagent-start", "subagent-stop"];
+  const subagents = [[1, started, { sub: "a" }], [2, started, { sub: "b" }]];
+  const tasks = [{ id: "a", type: "subagent" }, { id: "b", type: "subagent" }];
+  const steps = [prompt(0), ...subagents, stop(40, "completed", { tasks }), [50, ended, { sub: "a" }]];
+  assert.deepEqual(alerts([...steps, [70, ended, { sub: "b" }]]), ["finished 71"]);
 });
 
 Deno.test("what happened during a sleep is not news", () => {
-  assert.deepEqual(kinds([8 * 3600, blocked()], [8 * 3600, done(1, { signal: "error" })]), []);
+  for (const last of [wait(1), stop(40), stop(1, "failed")]) {
+    for (const from of [120, 3600]) assert.deepEqual(alerts([prompt(0), last], { from }), []);
+  }
 });
 
 Deno.test("an alert names the project, agent, branch and tool, without control characters", () => {
-  const session = blocked({ project: "sh\x1b[2Jop", branch: "fix\n7", tool: "Bash" });
+  const session = sessionView("a", { signal: "blocked", project: "sh\x1b[2Jop", branch: "fix\n7", tool: "Bash" });
   assert.deepEqual(sessionNews([session], { now: T0 + 5_000, settings, told: {} }), [
     { kind: "needs-you", title: "sh [2Jop needs you", body: "claude on fix 7 is waiting on Bash", sessionKey: "a" },
   ]);

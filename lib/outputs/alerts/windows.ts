@@ -51,16 +51,17 @@ function newsOf(
     delete warned[key];
     return refilled(name);
   }
+  // Readings disagree a little about the time of a reset, and the latest is the one that will expire.
+  if (threshold || before) warned[key] = { name, threshold: Math.max(threshold, before), resetsAt };
   if (threshold <= before) return;
-  warned[key] = { name, threshold, resetsAt };
   return {
     kind: "usage",
-    title: `${formatPercent(usedPercent)} of your plan is used`,
+    title: `${formatPercent(usedPercent)} of a limit is used`,
     body: `${name} ${describeReset(window, now)}`.trim(),
     sessionKey: null,
   };
 }
 
 function refilled(name: string): News {
-  return { kind: "refilled", title: "Your plan has refilled", body: `${name} has reset`, sessionKey: null };
+  return { kind: "refilled", title: "A limit has refilled", body: `${name} has reset`, sessionKey: null };
 }

@@ -37,3 +37,8 @@ Deno.test("a window that was warned of says when it refills, and can then warn a
 Deno.test("a refill during a sleep is not news", () => {
   assert.deepEqual(titles([0, 85], [480, 3, { resets: 700 }]), [85]);
 });
+
+Deno.test("a reset that a later reading puts a little further off is one refill", () => {
+  const later = { resets: 61 };
+  assert.deepEqual(titles([0, 85], [30, 86, later], [60, 86, later], [61, 86, later]), [85, "refilled"]);
+});
