@@ -1,6 +1,10 @@
 import type { HubAddress } from "../lib/hub/address.ts";
 import { askHub, ensureHub } from "../lib/hub/client.ts";
-import { openInBrowser } from "../lib/platform/browser.ts";
+import { HEAD, type Page } from "../lib/hub/page.ts";
+import { defaultBrowserFolder, hasDisplay, openFile } from "../lib/platform/browser.ts";
+import { replaceFile } from "../lib/platform/files.ts";
+import { shortPath } from "../lib/platform/paths.ts";
+import { readAsset } from "../lib/platform/program.ts";
 
 /** The running hub, which has been told to wait for a browser. */
 export async function hubForViewer(): Promise<HubAddress> {
@@ -9,15 +13,36 @@ export async function hubForViewer(): Promise<HubAddress> {
   return hub;
 }
 
-/** The dashboard's address, which signs a browser in. */
-export function dashboardUrl({ url, token }: HubAddress): string {
-  return `${url}/?token=${token}`;
+/** The dashboard's address. It signs a browser in until the hub exits, so a copy in a history or a log is soon harmless. */
+export async function dashboardUrl(hub: HubAddress): Promise<string> {
+  const { pass } = await (await askHub(hub, "/api/v1/sign-in", { method: "POST" })).json();
+  return `${hub.url}/?token=${pass}`;
+}
+
+/**
+ * Writes the page as a private file that is signed in for good, and returns its path. A browser that reloads a file
+ * never runs the page of whoever else may have taken the hub's port.
+ */
+export async function writePage({ url, token }: HubAddress, path: string): Promise<string> {
+  const { body, policy }: Page = JSON.parse(await readAsset("dashboard"));
+  const head = `<meta http-equiv="content-security-policy" content="${policy}; connect-src ${url}">` +
+    `<meta name="hub" content="${encodeURIComponent(JSON.stringify({ url, token }))}">`;
+  replaceFile(path, HEAD + head + body);
+  return path;
+}
+
+/** Opens the page in the default browser, as the file "dashboard" or "widget". Returns its path if that could be tried. */
+export async function openPage(hub: HubAddress, name: string): Promise<string | undefined> {
+  if (!hasDisplay()) return undefined;
+  const path = await writePage(hub, `${await defaultBrowserFolder()}/${name}.html`);
+  return openFile(path) ? path : undefined;
 }
 
 /** Opens the dashboard and prints its address. With no display, it says how to reach it from another machine. */
 export async function showDashboard(hub: HubAddress): Promise<void> {
-  console.log(`Dashboard: ${dashboardUrl(hub)}`);
-  if (!await openInBrowser(dashboardUrl(hub))) console.log(forwardingAdvice(hub));
+  console.log(`Dashboard: ${await dashboardUrl(hub)}`);
+  const path = await openPage(hub, "dashboard");
+  console.log(path ? `Opened it from ${shortPath(path)}, which stays signed in.` : forwardingAdvice(hub));
 }
 
 /** How to reach the hub from the machine that has the browser. */

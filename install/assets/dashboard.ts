@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { Page } from "../../lib/hub/page.ts";
 import type { Assets } from "../assets.ts";
 import { bundleText, filesUnder, ROOT } from "../tools.ts";
 
@@ -10,8 +11,7 @@ async function page(): Promise<string> {
   const script = bundled.replaceAll("</script", "<\\/script");
   const style = [...filesUnder("lib/dashboard")].filter((file) => file.endsWith(".css")).sort()
     .map((file) => Deno.readTextFileSync(`${ROOT}/${file}`)).join("").replace(/\s+/g, " ");
-  const html = [
-    '<!doctype html><html lang="en"><meta charset="utf-8">',
+  const body = [
     '<meta name="viewport" content="width=device-width, initial-scale=1">',
     `<title>vibemon</title><link rel="icon" href="data:,"><style>${style}</style>`,
     `<body><noscript>The dashboard needs JavaScript.</noscript><script type="module">${script}</script>`,
@@ -20,14 +20,12 @@ async function page(): Promise<string> {
     "default-src 'none'",
     `script-src ${hashOf(script)}`,
     `style-src ${hashOf(style)}`,
-    "connect-src 'self'",
     "img-src data:",
     "base-uri 'none'",
     "form-action 'none'",
-    "frame-ancestors 'none'",
     "require-trusted-types-for 'script'",
   ];
-  return JSON.stringify({ html: html.join(""), policy: policy.join("; ") });
+  return JSON.stringify({ body: body.join(""), policy: policy.join("; ") } satisfies Page);
 }
 
 function hashOf(text: string): string {

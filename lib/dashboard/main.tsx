@@ -1,7 +1,7 @@
 import { render } from "preact";
-import { signIn } from "./api.ts";
 import { Dashboard } from "./dashboard.tsx";
 import { WidgetWindow } from "./widget/window.tsx";
 
-signIn();
-render(location.hash === "#widget" ? <WidgetWindow /> : <Dashboard />, document.body);
+// The programs that open a file take no fragment, so there the name says it.
+const isWidget = location.hash ? location.hash === "#widget" : location.pathname.endsWith("/widget.html");
+render(isWidget ? <WidgetWindow /> : <Dashboard />, document.body);

@@ -1,7 +1,11 @@
 // The hub trusts no neighbour: not another user, another local port or a web page.
 import type { Context, MiddlewareHandler, Next } from "hono";
+import { cors } from "hono/cors";
 import { attempt } from "../platform/errors.ts";
 import { isLoopback } from "../platform/network.ts";
+import { fileKeyOf } from "../views/proof.ts";
+import { runningHub } from "./address.ts";
+import { currentPass } from "./prove.ts";
 
 /** Refuses a request that was addressed to another name, or sent by a page of another origin. Any port will do. */
 export async function sameMachine(context: Context, next: Next): Promise<Response | void> {
@@ -11,6 +15,7 @@ export async function sameMachine(context: Context, next: Next): Promise<Respons
   if (!isLoopback(host.replace(/:\d+$/, ""))) {
     return context.json({ error: "The Host must be a loopback address" }, 403);
   }
+  if (await isFromOwnFile(context)) return await cors({ maxAge: 600 })(context, next);
   if (origin !== undefined && attempt(() => new URL(origin).host) !== host) {
     return context.json({ error: "Requests from other origins are refused" }, 403);
   }
@@ -29,10 +34,22 @@ export function isToken(given: string, token: string): boolean {
   return difference === 0;
 }
 
-/** Refuses a request without the token. Cookies are not used, since a browser sends them to every local port. */
+/** Whether this is the token, or a browser's pass. */
+export async function isSignIn(given: string, token: string): Promise<boolean> {
+  return isToken(given, token) || isToken(given, await currentPass(token));
+}
+
+/** Refuses a request without either. Cookies are not used, since a browser sends them to every local port. */
 export function needsToken(token: string): MiddlewareHandler {
   return async (context, next) => {
-    if (isToken(bearerOf(context), token)) return await next();
+    if (await isSignIn(bearerOf(context), token)) return await next();
     return context.json({ error: "Send the token from hub.json as Authorization: Bearer <token>" }, 401);
   };
+}
+
+// A file's origin is "null", as is that of a sandboxed frame on any site.
+async function isFromOwnFile({ req }: Context): Promise<boolean> {
+  const key = req.query("file");
+  const hub = key && runningHub();
+  return hub ? isToken(key, await fileKeyOf(hub.token)) : false;
 }

@@ -1,17 +1,25 @@
+// The dashboard's page, which is one file and holds no data.
 import type { Handler } from "hono";
 import { readAsset } from "../platform/program.ts";
-import { bearerOf, isToken } from "./guard.ts";
+import { bearerOf, isSignIn } from "./guard.ts";
 
-/**
- * Serves a page that is one file and holds no data. `vibemon open` puts the token in its address, and the page keeps it
- * in its origin's storage. A reload comes without one, so the page is also the body of the 401, and signs itself in.
- */
+/** What the bundler makes. */
+export interface Page {
+  body: string;
+  /** It allows the page's own script and style, and no request. */
+  policy: string;
+}
+
+/** What comes before `body`. */
+export const HEAD = '<!doctype html><html lang="en"><meta charset="utf-8">';
+
+/** Serves the page. A reload comes with no pass in its address, so the page is also the body of the 401. */
 export function servePage(asset: string, token: string): Handler {
   return async (context) => {
-    const page: { html: string; policy: string } = JSON.parse(await readAsset(asset));
-    const isSignedIn = isToken(context.req.query("token") ?? bearerOf(context), token);
-    return context.html(page.html, isSignedIn ? 200 : 401, {
-      "content-security-policy": page.policy,
+    const { body, policy }: Page = JSON.parse(await readAsset(asset));
+    const isSignedIn = await isSignIn(context.req.query("token") ?? bearerOf(context), token);
+    return context.html(HEAD + body, isSignedIn ? 200 : 401, {
+      "content-security-policy": `${policy}; connect-src 'self'; frame-ancestors 'none'`,
       "referrer-policy": "no-referrer",
       "cache-control": "no-store",
       "x-content-type-options": "nosniff",

@@ -1,7 +1,7 @@
 // A page in a window of its own, with no tabs or address bar, which the Chromium family of browsers can give.
 import { pathToFileURL } from "node:url";
 import which from "which";
-import { browserFolder, privateRedirect } from "./browser.ts";
+import { browserFolder } from "./browser.ts";
 import { exists } from "./files.ts";
 import { baseName, IS_WINDOWS, userHome } from "./paths.ts";
 import { startDetached } from "./run.ts";
@@ -28,18 +28,21 @@ export function findChromium(): string | undefined {
   return candidates().find(exists);
 }
 
-/**
- * Opens the address in a small window. It has a profile of its own, since a browser that is already running ignores
- * the size, and the user's extensions have no business there.
- */
-export function openAppWindow(url: string, browser: string): void {
-  // Ubuntu's chromium-browser is a script that starts the snap.
+/** A private folder that this browser can read. Ubuntu's chromium-browser is a script that starts the snap. */
+export function appFolder(browser: string): string {
   const isSnap = browser.startsWith("/snap/") || baseName(browser) === "chromium-browser";
-  const folder = browserFolder(isSnap ? baseName(browser).replace(/-browser$/, "") : undefined);
+  return browserFolder(isSnap ? baseName(browser).replace(/-browser$/, "") : undefined);
+}
+
+/**
+ * Opens a file in a small window. It has a profile of its own, since a browser that is already running ignores the
+ * size, and the user's extensions have no business there.
+ */
+export function openAppWindow(file: string, browser: string): void {
   startDetached([
     browser,
-    `--app=${pathToFileURL(privateRedirect(url, `${folder}/widget.html`))}`,
-    `--user-data-dir=${folder}/profile`,
+    `--app=${pathToFileURL(file)}`,
+    `--user-data-dir=${appFolder(browser)}/profile`,
     "--window-size=340,340",
     "--no-first-run",
     "--no-default-browser-check",

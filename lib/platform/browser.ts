@@ -14,28 +14,28 @@ export function browserFolder(snap: string | undefined): string {
   return snap && (exists(own) || exists(`/snap/${snap}`)) ? `${own}/vibemon` : homePath("browser");
 }
 
-/** A private file that leads to the address. A browser's arguments can be read by every user, and the address holds a token. */
-export function privateRedirect(url: string, path: string): string {
-  replaceFile(path, `<!doctype html><meta http-equiv="refresh" content="0;url=${url.replaceAll("&", "&amp;")}">`);
-  return path;
+/** That folder for the default browser. snapd names a desktop entry "<snap>_<application>.desktop". */
+export async function defaultBrowserFolder(): Promise<string> {
+  if (Deno.build.os !== "linux") return browserFolder(undefined);
+  const entry = await runProgram(["xdg-mime", "query", "default", "text/html"], { timeoutMs: 3_000 });
+  return browserFolder(entry?.stdout.match(/^([a-z\d-]+)_/)?.[1]);
 }
 
-/** Opens an address in the default browser, without putting it in any arguments. Returns whether that could be tried. */
-export async function openInBrowser(url: string): Promise<boolean> {
-  if (!hasDisplay()) return false;
-  const file = privateRedirect(url, `${browserFolder(await defaultSnap())}/open.html`);
+/** Opens an address in the default browser by way of a private file, since every user can read a program's arguments. */
+export async function openInBrowser(url: string): Promise<void> {
+  if (!hasDisplay()) return;
+  const file = `${await defaultBrowserFolder()}/open.html`;
+  replaceFile(file, `<!doctype html><meta http-equiv="refresh" content="0;url=${url.replaceAll("&", "&amp;")}">`);
+  openFile(file);
+}
+
+/** Opens a file in the program for its kind. Returns whether that could be tried. */
+export function openFile(path: string): boolean {
   try {
-    if (IS_WINDOWS) startDetached(["rundll32.exe", "url.dll,FileProtocolHandler", file]);
-    else startDetached([Deno.build.os === "darwin" ? "open" : "xdg-open", file]);
+    if (IS_WINDOWS) startDetached(["rundll32.exe", "url.dll,FileProtocolHandler", path]);
+    else startDetached([Deno.build.os === "darwin" ? "open" : "xdg-open", path]);
     return true;
   } catch {
     return false;
   }
-}
-
-// snapd names a desktop entry "<snap>_<application>.desktop".
-async function defaultSnap(): Promise<string | undefined> {
-  if (Deno.build.os !== "linux") return;
-  const entry = await runProgram(["xdg-mime", "query", "default", "text/html"], { timeoutMs: 3_000 });
-  return entry?.stdout.match(/^([a-z\d-]+)_/)?.[1];
 }

@@ -1,14 +1,30 @@
-// How a page tells its own hub from whoever else may have taken the port, before it sends the token.
+// The secrets that the hub and its page derive from the hub's token. Both ends share this, so it uses only web APIs.
 
 /**
- * What only a holder of the token can answer to a challenge. It covers the hub's own address, so a stranger on the
+ * What a browser is given in an address, and all that it ever stores or sends. It is good for one run of the hub, which
+ * holds its port throughout. So a stranger who serves a page on that port can find only a pass that is dead.
+ */
+export function passOf(token: string, run: string): Promise<string> {
+  return sign(token, ["pass", run]);
+}
+
+/**
+ * What only a holder of the pass can answer to a challenge. It covers the hub's own address, so a stranger on the
  * old port gains nothing by passing the challenge on to the hub at its new one.
  */
-export async function proofOf(token: string, { challenge, url }: { challenge: string; url: string }): Promise<string> {
+export function proofOf(pass: string, { challenge, url }: { challenge: string; url: string }): Promise<string> {
+  return sign(pass, ["proof", url, challenge]);
+}
+
+/** Tells the page's own file from any other page that has no origin. It lifts the check of `Origin`, and no more. */
+export function fileKeyOf(token: string): Promise<string> {
+  return sign(token, ["file"]);
+}
+
+async function sign(secret: string, words: string[]): Promise<string> {
   const encoder = new TextEncoder();
-  const key = await crypto.subtle.importKey("raw", encoder.encode(token), { name: "HMAC", hash: "SHA-256" }, false, [
-    "sign",
-  ]);
-  const mac = await crypto.subtle.sign("HMAC", key, encoder.encode(JSON.stringify([url, challenge])));
-  return btoa(String.fromCharCode(...new Uint8Array(mac)));
+  const algorithm = { name: "HMAC", hash: "SHA-256" };
+  const key = await crypto.subtle.importKey("raw", encoder.encode(secret), algorithm, false, ["sign"]);
+  const mac = await crypto.subtle.sign(algorithm, key, encoder.encode(JSON.stringify(words)));
+  return Array.from(new Uint8Array(mac), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { lineage, processRef } from "../../lib/platform/process.ts";
+import { fileKeyOf } from "../../lib/views/proof.ts";
 import { appendEvents } from "../support/payloads.ts";
 import { until } from "../support/sandbox.ts";
 import { LINUX, POSIX, sandboxTest } from "../support/test.ts";
@@ -14,14 +15,35 @@ sandboxTest("the page is one file under a strict policy, and holds neither data 
   const [html, policy] = [await reply.text(), reply.headers.get("content-security-policy")];
   assert.match(
     policy,
-    /^default-src 'none'; script-src 'sha256-[^' ]+'; style-src 'sha256-[^' ]+'; connect-src 'self'/,
+    /^default-src 'none'; script-src 'sha256-[^' ]+'; style-src 'sha256-[^' ]+'; .*connect-src 'self'; frame-ancestors 'none'$/,
   );
   assert.equal(reply.headers.get("set-cookie"), null);
   assert.ok(!html.includes(hub.token) && !html.includes("private-name"));
   assert.ok(html.length < 150_000);
-  for (const route of ["timeline", "doctor", "mute"]) {
+  for (const route of ["timeline", "doctor", "mute", "sign-in"]) {
     assert.equal((await hub.fetch(`/api/v1/${route}`, { headers: { authorization: "" } })).status, 401);
   }
+});
+
+sandboxTest("a printed address holds a pass that dies with its hub, and never the token", async (box) => {
+  const { address, token } = await openHub(box);
+  const authorization = `Bearer ${new URL(address).searchParams.get("token")}`;
+  const statusOf = async (hub) => (await hub.fetch("/api/v1/snapshot", { headers: { authorization } })).status;
+  assert.deepEqual([address.includes(token), await statusOf(await box.hub())], [false, 200]);
+  await box.ok(["hub", "stop"]);
+  assert.equal(await statusOf(await openHub(box)), 401);
+});
+
+sandboxTest("of the pages with no origin only our own file is answered, and it too must sign in", async (box) => {
+  const hub = await openHub(box);
+  async function ask(key, headers = {}) {
+    const reply = await hub.fetch(`/api/v1/snapshot?file=${key}`, { headers: { origin: "null", ...headers } });
+    return [reply.status, reply.headers.get("access-control-allow-origin")];
+  }
+  const key = await fileKeyOf(hub.token);
+  assert.deepEqual(await ask(key), [200, "*"]);
+  assert.deepEqual(await ask(key, { authorization: `Bearer ${key}` }), [401, "*"]);
+  for (const wrong of ["", await fileKeyOf("another")]) assert.deepEqual(await ask(wrong), [403, null]);
 });
 
 sandboxTest("the timeline has what each session did, and ends a turn that died or fell silent", async (box) => {
@@ -70,10 +92,10 @@ sandboxTest("open hands the browser a private file, where a snap can read it, an
   const opened = recordCalls(box, "xdg-open");
   box.script("xdg-mime", "echo firefox_firefox.desktop");
   const open = (count) => box.ok(["open"], { env: { DISPLAY: "none" } }).then(() => until(() => opened()[count]));
-  assert.deepEqual(await open(0), [box.path(".vibemon/browser/open.html")]);
+  assert.deepEqual(await open(0), [box.path(".vibemon/browser/dashboard.html")]);
   box.write("snap/firefox/common/profile", "");
   const [file] = await open(1);
-  assert.equal(file, box.path("snap/firefox/common/vibemon/open.html"));
+  assert.equal(file, box.path("snap/firefox/common/vibemon/dashboard.html"));
   assert.ok(box.read(file).includes((await box.hub()).token));
   assert.equal(Deno.statSync(file).mode & 0o077, 0);
   await box.ok(["uninstall", "--all", "--yes"]);
@@ -85,7 +107,7 @@ sandboxTest(
   async (box) => {
     const opened = recordCalls(box, "xdg-open");
     assert.match(await box.ok(["widget"], { env: { DISPLAY: "none", PATH: box.bin } }), /No Chrome.*default browser/);
-    assert.match(box.read((await until(() => opened()[0]))[0]), /token=\w+#widget/);
+    assert.deepEqual(await until(() => opened()[0]), [box.path(".vibemon/browser/widget.html")]);
     assert.match(await box.ok(["widget"]), /No browser can be opened here.\nWidget: http.*#widget\n.*ssh -L/);
   },
   LINUX,

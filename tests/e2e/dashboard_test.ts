@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { launchBrowser } from "../support/browser.ts";
 import { startDisplay } from "../support/desktop.ts";
-import { assertSound, openPage } from "../support/page.ts";
+import { assertSound, openPage, pageFile } from "../support/page.ts";
 import { appendEvents, payloadsFor } from "../support/payloads.ts";
 import { until } from "../support/sandbox.ts";
 import { LINUX, POSIX, sandboxTest } from "../support/test.ts";
@@ -130,6 +130,8 @@ sandboxTest("a dropped stream shows as disconnected and resyncs, and a stranger 
   serve(new URL(url).port);
   await page.locator(".card.done").waitFor();
   assert.equal(await page.getByRole("alert").count(), 0);
+  await page.reload();
+  await page.locator(".card.done").waitFor();
 
   const stranger = await openPage(browser, url);
   await stranger.getByText("Not signed in.").waitFor();
@@ -137,52 +139,12 @@ sandboxTest("a dropped stream shows as disconnected and resyncs, and a stranger 
   await assertSound(stranger);
 });
 
-sandboxTest("whoever takes the hub's port is not sent the token, even with the moved hub's help", async (box) => {
-  const serve = () => box.spawn([...box.command, "hub", "serve", "--listen", "0"]);
-  const server = serve();
-  const first = await box.hub();
-  const page = await openPage(await launchBrowser(box), `${first.url}/?token=${first.token}`);
-  await page.getByText("No session is running").waitFor();
-  server.kill("SIGKILL");
-  await server.status;
-  serve();
-  const moved = await box.hub();
-  const heard = [];
-  const address = { hostname: "127.0.0.1", port: Number(new URL(first.url).port), onListen() {} };
-  const stranger = Deno.serve(address, async ({ url, headers }) => {
-    const { pathname, search } = new URL(url);
-    const answer = await (await moved.fetch(`/health${search}`)).json();
-    // By turns it passes on the answer as it is, and under the old address.
-    const count = heard.push([pathname, headers.get("authorization")]);
-    return Response.json(count % 2 ? answer : { ...answer, url: first.url });
-  });
-  box.defer(() => stranger.shutdown());
-  await page.getByText("Not signed in.").waitFor();
-  await until(() => heard.length >= 3);
-  assert.deepEqual(heard, heard.map(() => ["/health", null]));
-});
-
-sandboxTest("a page on another local port gets neither a cookie, the stored token nor a referrer", async (box) => {
-  const hub = await openHub(box);
-  const heard = [];
-  const neighbour = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, ({ headers }) => {
-    heard.push(JSON.stringify([...headers]));
-    return new Response("neighbour");
-  });
-  box.defer(() => neighbour.shutdown());
-  const page = await openPage(await launchBrowser(box), hub.address);
-  await page.getByText("No session is running").waitFor();
-  await page.evaluate(`location = "http://127.0.0.1:${neighbour.addr.port}/"`);
-  await page.getByText("neighbour").waitFor();
-  assert.equal(await page.evaluate("localStorage.length + document.cookie + document.referrer"), "0");
-  assert.ok(heard.length && !heard.join().includes(hub.token));
-});
-
 sandboxTest("the widget's character follows the focus, and moves into a window that stays on top", async (box) => {
   await startDisplay(box);
   const add = (agent, kind) => appendEvents(box, { agent, session: "s", kind, facts: { project: `of-${agent}` } });
   add("claude", "prompt");
-  const page = await openPage(await launchBrowser(box, { headless: false }), `${(await openHub(box)).address}#widget`);
+  const [browser, file] = [await launchBrowser(box, { headless: false }), await pageFile(box, "widget")];
+  const page = await openPage(browser, file, { hubUrl: (await box.hub()).url });
   await page.locator(".bubble").getByText("of-claude").waitFor();
   add("codex", "prompt");
   await page.locator(".rows").getByText("of-codex").waitFor();
@@ -199,6 +161,8 @@ sandboxTest("the widget's character follows the focus, and moves into a window t
   for (const top of ["-8px", "0px"]) await until(async () => await place() === top, "the character to hop");
   await page.getByRole("button", { name: "Bring back" }).click();
   await page.locator(".character[data-state=notification]").waitFor();
+  await page.getByRole("button", { name: "Dashboard" }).click();
+  await (await until(() => page.context().pages()[1])).getByRole("heading", { name: "1 needs you" }).waitFor();
   assert.deepEqual(page.faults, []);
 }, LINUX);
 

@@ -17,7 +17,7 @@ export function WidgetWindow(): JSX.Element {
         ? <main class="empty">The widget is on top. Minimise this window: closing it closes both.</main>
         : widget}
       <footer>
-        <button type="button" class="button" onClick={() => open("/", "dashboard", "width=1200,height=850")}>
+        <button type="button" class="button" onClick={openDashboard}>
           Dashboard
         </button>
         {onTop.isPossible && (
@@ -29,6 +29,11 @@ export function WidgetWindow(): JSX.Element {
       {onTop.portal}
     </div>
   );
+}
+
+// With no opener, or a stranger's page that this window came to hold could reach into the other.
+function openDashboard(): void {
+  open(`${location.pathname}#overview`, "_blank", "noopener,width=1200,height=850");
 }
 
 // Autostart and the launcher may both have run, and one widget is enough.
