@@ -5,6 +5,7 @@ import type { Finding } from "../lib/agents/agent.ts";
 import { UserError } from "../lib/platform/errors.ts";
 import { shortPath } from "../lib/platform/paths.ts";
 import { applyChanges, type Change, type Goal, planChanges } from "../lib/setup/changes.ts";
+import { OUR_PROGRAM } from "../lib/setup/edits.ts";
 import { paint, type Style } from "../lib/views/columns.ts";
 import { plain } from "../lib/views/words.ts";
 import type { Input } from "./command.ts";
@@ -15,8 +16,6 @@ const LEVELS: Record<Finding["level"], { mark: string; style: Style }> = {
   warning: { mark: "warning", style: "yellow" },
   problem: { mark: "problem", style: "red" },
 };
-
-const OUR_PROGRAM = /[\\/]bin[\\/]vibemon\b/;
 
 export class Dialogue {
   readonly dryRun: boolean;
@@ -56,7 +55,8 @@ export class Dialogue {
           ? `Would ${verb} ${shortPath(file)}`
           : `${verb[0]!.toUpperCase()}${verb.slice(1)}d ${shortPath(file)}`,
       );
-      if (this.dryRun) console.log(difference(before ?? "", after ?? ""));
+      // A bundled plugin is too long to be of use.
+      if (this.dryRun && !/\.m?js$/.test(file)) console.log(difference(before ?? "", after ?? ""));
       for (const neighbour of moved.filter((hook) => !allAreLeaving || !OUR_PROGRAM.test(hook))) {
         console.log(`  This hook had to move, so it needs trusting again: ${plain(neighbour)}`);
       }
@@ -80,8 +80,8 @@ export function printFindings(findings: Finding[]): void {
   }
 }
 
-// Without context lines, since a settings file may hold the user's keys. A bundled plugin is too long to be of use.
+// Without context lines, since a settings file may hold the user's keys.
 function difference(before: string, after: string): string {
   const lines = createPatch("", before, after, "", "", { context: 0 }).split("\n").slice(4, -1);
-  return lines.slice(0, 400).map((line) => `  ${plain(line.replaceAll("\t", "  ")).slice(0, 400)}`).join("\n");
+  return lines.map((line) => `  ${plain(line.replaceAll("\t", "  ")).slice(0, 400)}`).join("\n");
 }

@@ -20,11 +20,11 @@ export async function changeConnections(
 ): Promise<Outcome> {
   const outcome: Outcome = { done: [], changes: [], findings: [], failed: false };
   for (const connection of connections) {
-    const { agent, root } = connection;
+    const { agent } = connection;
     try {
       const changes = dialogue.change(await (change === "install" ? connectGoal : disconnectGoal)(connection));
       if (!changes.length) console.log(`${agent.label}: nothing to change`);
-      else if (!dialogue.dryRun) outcome.findings.push(...await agent.afterChange?.(root, change) ?? []);
+      else if (!dialogue.dryRun) outcome.findings.push(...await advice(connection, change));
       outcome.done.push(connection);
       outcome.changes.push(...changes);
     } catch (error) {
@@ -33,6 +33,12 @@ export async function changeConnections(
       outcome.failed = true;
     }
   }
-  outcome.failed ||= outcome.findings.some(({ level }) => level === "problem");
   return outcome;
+}
+
+// What stands in the hooks' way is no failure of the installation.
+async function advice(connection: Connection, change: "install" | "uninstall"): Promise<Finding[]> {
+  const obstacles = change === "install" ? await connection.agent.check?.(connection) ?? [] : [];
+  const steps = await connection.agent.afterChange?.(connection, change) ?? [];
+  return [...obstacles, ...steps].map((finding) => ({ ...finding, level: "warning" }));
 }

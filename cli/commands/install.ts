@@ -19,6 +19,9 @@ const TAKEOVER: Finding = {
   remedy: 'Answer "Don\'t Ask Again", or every session is reported twice.',
 };
 
+const NOT_OFFERED = "The optional parts were not offered: plan usage checks, the editor extension and lights. " +
+  'For those, run "vibemon install" in a terminal.';
+
 export default async function install(input: Input): Promise<number> {
   const dialogue = new Dialogue(input);
   const made = madeConnections().map(({ agent }) => agent);
@@ -28,7 +31,10 @@ export default async function install(input: Input): Promise<number> {
   const chosen = input.has("repair")
     ? madeConnections()
     : await chooseConnections(dialogue, { offered, verb: "connect" });
-  const connections = chosen.map((one) => ({ ...one, options: { ...one.options, ...one.agent.readOptions?.(input) } }));
+  const connections = chosen.map((one) => ({
+    ...one,
+    options: { ...one.options, ...one.agent.readOptions?.(input, one.root) },
+  }));
   const isFirst = !exists(installedProgram()) && !dialogue.dryRun;
   if (await placeProgram(dialogue)) {
     console.log(`${dialogue.dryRun ? "Would install" : "Installed"} the program as ${shortPath(installedProgram())}`);
@@ -43,6 +49,8 @@ export default async function install(input: Input): Promise<number> {
   if (done.length && !dialogue.dryRun) {
     console.log(`Connected: ${[...new Set(done.map(({ agent }) => agent.label))].join(", ")}`);
   }
+  const isNewlyConnected = !dialogue.dryRun && done.some(({ agent }) => !made.includes(agent));
+  if (isNewlyConnected && !dialogue.interactive) console.log(NOT_OFFERED);
   printFindings(changes.some(({ takesOver }) => takesOver) && !dialogue.dryRun ? [TAKEOVER, ...findings] : findings);
   // A release's install script says this itself.
   if (isFirst && !Deno.build.standalone && !which.sync("vibemon", { nothrow: true })) {

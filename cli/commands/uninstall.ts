@@ -1,8 +1,10 @@
+import type { Finding } from "../../lib/agents/agent.ts";
 import { AGENTS } from "../../lib/agents/agents.ts";
 import { stopHub } from "../../lib/hub/client.ts";
 import { attempt, UserError } from "../../lib/platform/errors.ts";
 import { exists, remove } from "../../lib/platform/files.ts";
-import { homePath, shortPath, userHome } from "../../lib/platform/paths.ts";
+import { baseName, homePath, shortPath, userHome } from "../../lib/platform/paths.ts";
+import { pythonBackupOf } from "../../lib/setup/changes.ts";
 import { connectionsOf, madeConnections } from "../../lib/setup/connections.ts";
 import { listOwners } from "../../lib/setup/ledger.ts";
 import { removeProgram } from "../../lib/setup/place_program.ts";
@@ -17,7 +19,9 @@ export default async function uninstall(input: Input): Promise<number> {
   const [all, purge] = [input.has("all"), input.has("purge")];
   if (purge && !all) throw new UserError("Cannot purge while agents may still be connected: add --all.");
   if (purge) requireOwnFolder();
-  if (purge && !await dialogue.consent(`Delete ${shortPath(homePath())} with its settings and history?`)) return 1;
+  const scripts = exists(homePath("vibemon_core.py")) ? ", and the Python VibeMon's scripts" : "";
+  const question = `Delete ${shortPath(homePath())} with its settings, history and backups${scripts}?`;
+  if (purge && !await dialogue.consent(question)) return 1;
 
   const offered = all
     ? AGENTS.flatMap((agent) => connectionsOf(agent)).filter(({ root }) =>
@@ -26,8 +30,9 @@ export default async function uninstall(input: Input): Promise<number> {
     : madeConnections();
   const connections = await chooseConnections(dialogue, { offered, verb: "disconnect" });
   if (!connections.length && !all) console.log("No agent is connected.");
-  const { findings, failed } = await changeConnections(dialogue, { connections, change: "uninstall" });
-  printFindings(findings);
+  const { changes, findings, failed } = await changeConnections(dialogue, { connections, change: "uninstall" });
+  const copies = changes.flatMap(({ file }) => pythonBackupOf(file) ?? []);
+  printFindings(copies.length ? [...findings, pythonStaysOut(purge ? [] : copies)] : findings);
   if (failed && all) console.error("The program stays until every registration of it is gone.");
   if (failed || !all) return Number(failed);
 
@@ -49,15 +54,27 @@ export default async function uninstall(input: Input): Promise<number> {
   return 0;
 }
 
+// Its own installer knows whether its scripts are still there, and what its current version registers.
+function pythonStaysOut(copies: string[]): Finding {
+  const kept = copies.length ? [" Your files as they were with those hooks:", ...copies.map(shortPath)] : [];
+  return {
+    level: "warning",
+    subject: "VibeMon",
+    message: "the Python hooks that ours replaced are not put back",
+    remedy: `To use them again, run VibeMon's installer.${kept.join("\n")}`,
+  };
+}
+
 // VIBEMON_HOME can name any folder, and a slip there must not cost the user everything in it.
 function requireOwnFolder(): void {
   const home = attempt(() => Deno.realPathSync(homePath()));
   if (home === undefined) return;
   const holdsUserHome = `${Deno.realPathSync(userHome())}/`.startsWith(home.replace(/\/?$/, "/"));
-  const isOurs = ["installed.json", "journal", "backups", "setup.lock"].some((name) => exists(homePath(name)));
+  const isOurs = /vibemon/i.test(baseName(homePath())) &&
+    ["installed.json", "journal", "backups", "setup.lock"].some((name) => exists(homePath(name)));
   if (holdsUserHome || !isOurs || exists(homePath(".git"))) {
     throw new UserError(
-      `Cannot purge ${home}: it is not a folder of vibemon's alone. Leave out --purge, and delete what you wish by hand.`,
+      `Cannot purge ${home}: it may hold more than vibemon's files. Leave out --purge, and delete what you wish by hand.`,
     );
   }
 }

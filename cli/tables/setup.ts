@@ -1,4 +1,4 @@
-import type { CommandSpec } from "../command.ts";
+import { CHANGE_FLAGS, type CommandSpec } from "../command.ts";
 
 const AGENT_FLAGS = {
   "--claude": "Claude Code",
@@ -10,8 +10,6 @@ const AGENT_FLAGS = {
   "--cursor": "Cursor",
   "--profile DIR…": "Another settings folder of the named agent, for a second account",
 };
-
-const CHANGE_FLAGS = { "--yes": "Ask nothing", "--dry-run": "Show the changes and make none" };
 
 export const SETUP_COMMANDS: CommandSpec[] = [
   {

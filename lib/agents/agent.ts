@@ -72,8 +72,14 @@ export interface Finding {
   remedy?: string;
 }
 
-/** The flags that `install` was given, without their dashes. They are kept, so that `doctor` expects the same entries. */
+/** What `install` was told for one folder. It is kept, so that `doctor` and upgrades expect the same entries. */
 export type InstallOptions = Record<string, string | boolean>;
+
+/** One of an agent's settings folders, with the options that it was connected with. */
+export interface AgentFolder {
+  root: string;
+  options: InstallOptions;
+}
 
 export interface Agent {
   name: string;
@@ -82,20 +88,25 @@ export interface Agent {
   roots(): string[];
   /** Whether the agent seems to be on this machine. */
   isPresent(): boolean;
-  /** The options among the flags of `install` that are this agent's. It throws a `UserError` for a wrong one. */
-  readOptions?(flags: { has(flag: string): boolean; value(flag: string): string | undefined }): InstallOptions;
-  registrations(root: string, options: InstallOptions): Promise<Registration[]>;
+  /** What `install` is to keep of its flags and variables for this folder. It throws a `UserError` for a wrong one. */
+  readOptions?(
+    flags: { has(flag: string): boolean; value(flag: string): string | undefined },
+    root: string,
+  ): InstallOptions;
+  registrations(folder: AgentFolder): Registration[] | Promise<Registration[]>;
   /** The shell that runs its hook commands here, and a payload with which `doctor` tries one. Plugins have none. */
   probe?: {
     shell: Shell;
     payload(session: string): JsonObject;
     /** The commands to try, where they are not those of a `hooks` registration. */
-    commands?(root: string): string[];
+    commands?(): string[];
   };
   /** What must be done or said once its settings have been written or removed. */
-  afterChange?(root: string, change: "install" | "uninstall"): Promise<Finding[]>;
-  /** What could keep correct registrations from working. */
-  check?(root: string): Promise<Finding[]>;
+  afterChange?(folder: AgentFolder, change: "install" | "uninstall"): Finding[] | Promise<Finding[]>;
+  /** What could keep correct registrations from working. `install` and `doctor` both report it. */
+  check?(folder: AgentFolder): Finding[] | Promise<Finding[]>;
+  /** For `doctor` alone, since no hook is trusted just after `install`. */
+  checkTrust?(folder: AgentFolder): Promise<Finding[]>;
 }
 
 /** The command line that runs `vibemon <command>` from an agent's settings. */

@@ -1,7 +1,7 @@
 import type { Finding } from "./agent.ts";
 
 /** Whether a fault was found, what it is, and what to do about it. */
-export type Fault = [found: boolean, message: string, remedy: string];
+type Fault = [found: boolean, message: string, remedy: string];
 
 /** The faults that were found, as problems for `doctor`. */
 export function problemsAmong(subject: string, faults: Fault[]): Finding[] {

@@ -3,15 +3,17 @@ import { createHash } from "node:crypto";
 import { dequal } from "dequal";
 import type { Registration } from "../agents/agent.ts";
 import { messageOf, UserError } from "../platform/errors.ts";
-import { openLock, replaceFile } from "../platform/files.ts";
+import { exists, readText, replaceFile } from "../platform/files.ts";
+import { takeLockSync } from "../platform/lock.ts";
 import { baseName, homePath } from "../platform/paths.ts";
-import { displacedBy, drop, isSameSlot, type Made, put } from "./edits.ts";
+import { displacedBy, drop, isSameSlot, type Made, OUR_PROGRAM, put } from "./edits.ts";
 import { isPythonHook, listEntries, movedNeighbours } from "./hook_entries.ts";
 import { type FileRecord, isSameOwner, type Owner, readLedger, writeRecord } from "./ledger.ts";
 import { folderMadeFor, removeMadeFolders } from "./made_folders.ts";
 import { readSettings, requireWritable, writeSettings } from "./settings_file.ts";
 
 const MARK = "\uFEFF";
+const LOCK_WAIT_MS = 15_000;
 
 /** What an owner is to have in the user's files. With `wanted` empty, it is to have nothing. */
 export interface Goal {
@@ -40,14 +42,14 @@ export function planChanges(goal: Goal): Change[] {
 /** Makes the changes, or none if any file is refused. Each file is read again just before it is replaced. */
 export function applyChanges(goal: Goal): Change[] {
   planChanges(goal);
-  using lock = openLock(homePath("setup.lock"));
-  lock.lockSync(true);
+  using _lock = takeLockSync(homePath("setup.lock"), { waitMs: LOCK_WAIT_MS });
   return filesOf(goal).map((file) => {
     const change = planFile(file, goal);
     const { before, after, record } = change;
     const known = readLedger()[file];
     explainFailure(file, () => {
       if (before !== after && before !== null) replaceFile(backupPath(file, known ? "previous" : "original"), before);
+      if (before !== null && change.takesOver) replaceFile(backupPath(file, "python"), before);
       if (before !== after) writeSettings(file, after);
       if (after === null && record.madeFolder) removeMadeFolders(file, record.madeFolder);
     });
@@ -58,10 +60,19 @@ export function applyChanges(goal: Goal): Change[] {
   });
 }
 
+/** The copy of a file as it was with the Python VibeMon's hooks, if we have ever replaced any there. */
+export function pythonBackupOf(file: string): string | undefined {
+  return [backupPath(file, "python")].find(exists);
+}
+
 function filesOf({ owner, wanted, unwanted = [] }: Goal): string[] {
   const known = Object.entries(readLedger())
     .filter(([, { registrations }]) => registrations.some((made) => isSameOwner(made.owner, owner)));
-  return [...new Set([...[...wanted, ...unwanted].map(({ file }) => file), ...known.map(([file]) => file)])];
+  // A file that has nothing to remove is none of our business, even if it is broken.
+  const strays = unwanted.filter((stray) =>
+    readText(stray.file)?.includes(stray.kind === "hooks" && stray.program || "vibemon")
+  );
+  return [...new Set([...[...wanted, ...strays].map(({ file }) => file), ...known.map(([file]) => file)])];
 }
 
 function planFile(file: string, goal: Goal): Change {
@@ -134,7 +145,8 @@ function isRemoval(made: Registration): boolean {
 // The ledger needs only enough to find a registration again.
 function summaryOf(registration: Registration): Registration {
   if (registration.kind === "hooks") return { ...registration, hooks: [] };
-  return registration.kind === "file" ? { ...registration, content: "" } : registration;
+  const namesProgram = registration.kind === "file" && OUR_PROGRAM.test(registration.content ?? "");
+  return namesProgram ? { ...registration, content: "" } : registration;
 }
 
 function explainFailure<Result>(file: string, action: () => Result): Result {
@@ -148,7 +160,7 @@ function explainFailure<Result>(file: string, action: () => Result): Result {
   }
 }
 
-function backupPath(file: string, which: "original" | "previous"): string {
+function backupPath(file: string, which: "original" | "previous" | "python"): string {
   return homePath("backups", `${baseName(file)}.${hash(file).slice(0, 8)}.${which}.bak`);
 }
 

@@ -43,14 +43,13 @@ async function checkConnection(connection: Connection): Promise<Finding[]> {
       : `our entries in ${shortPath(file)} are missing or out of date`
   );
   // Only the commands that we would write are run, never what somebody else has put in the file.
-  for (
-    const command of agent.probe && !stale.length ? agent.probe.commands?.(root) ?? registeredCommands(goal.wanted) : []
-  ) {
+  const commands = agent.probe && !stale.length ? agent.probe.commands?.() ?? registeredCommands(goal.wanted) : [];
+  for (const command of commands) {
     const fault = await probeHook(command, agent.probe!);
     if (fault) faults.push(`the hook does not work: ${fault}`);
   }
   const findings: Finding[] = faults.map((message) => ({ level: "problem", subject, message, remedy }));
-  findings.push(...await agent.check?.(root) ?? []);
+  findings.push(...await agent.check?.(connection) ?? [], ...await agent.checkTrust?.(connection) ?? []);
   if (findings.some(({ level }) => level === "problem")) return findings;
   return [{ level: "ok", subject, message: `connected in ${shortPath(root)}` }, ...findings];
 }

@@ -1,15 +1,13 @@
 // An agent's settings folder, as something to connect, check or disconnect.
-import type { Agent, InstallOptions } from "../agents/agent.ts";
+import type { Agent, AgentFolder } from "../agents/agent.ts";
 import { AGENTS } from "../agents/agents.ts";
 import { attempt } from "../platform/errors.ts";
 import { knownRoots } from "../usage/known_profiles.ts";
 import type { Goal } from "./changes.ts";
-import { listOwners, type Owner } from "./ledger.ts";
+import { listOwners } from "./ledger.ts";
 
-export interface Connection {
+export interface Connection extends AgentFolder {
   agent: Agent;
-  root: string;
-  options: InstallOptions;
 }
 
 /** The agents' folders that `install` has written to. */
@@ -36,10 +34,8 @@ export function isSameFolder(a: string, b: string): boolean {
 
 /** What the agent's files should hold. */
 export async function connectGoal(connection: Connection): Promise<Goal> {
-  return {
-    owner: ownerOf(connection),
-    wanted: await connection.agent.registrations(connection.root, connection.options),
-  };
+  const { agent, root, options } = connection;
+  return { owner: { name: agent.name, root, options }, wanted: await agent.registrations(connection) };
 }
 
 /** The goal of leaving nothing of ours in them. */
@@ -48,8 +44,4 @@ export async function disconnectGoal(connection: Connection): Promise<Goal> {
   // Without the ledger, a plain value cannot be told from one that the user set.
   const unwanted = wanted.filter((made) => made.kind !== "value" || made.knownBy || made.replaces !== undefined);
   return { owner, wanted: [], unwanted };
-}
-
-function ownerOf({ agent, root, options }: Connection): Owner {
-  return { name: agent.name, root, options };
 }

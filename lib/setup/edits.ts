@@ -8,6 +8,9 @@ import { lineEnding, parseSettings, removeAndPrune, setValue, valueAt } from "./
 /** A registration that has been made, with the value that it displaced. */
 export type Made = Registration & { displaced?: unknown };
 
+/** Matches the installed program's path, wherever its home was, even inside a quoted string. */
+export const OUR_PROGRAM = /[\\/]bin[\\/]+vibemon\b/;
+
 /** The text with the registration in it. It throws if the text cannot be understood. */
 export function put(text: string | null, registration: Registration): string | null {
   if (registration.kind === "file") return registration.content;
@@ -21,7 +24,11 @@ export function put(text: string | null, registration: Registration): string | n
 
 /** The text without the registration. What the user has since changed is left as it is. */
 export function drop(text: string | null, made: Made): string | null {
-  if (text === null || made.kind === "file") return made.kind === "file" && made.content === null ? text : null;
+  if (text === null) return null;
+  // The Python VibeMon has files of the same names.
+  if (made.kind === "file") {
+    return made.content !== null && (text === made.content || OUR_PROGRAM.test(text)) ? null : text;
+  }
   if (made.kind === "block") return text.replace(blockPattern(made), "");
   if (!text.trim()) return text;
   parseSettings(text, made.comments);

@@ -62,7 +62,8 @@ export function removeValue(text: string, path: JSONPath): string {
   let edited = after === undefined ? text : splice(text, { from: after, to: after + 1 });
   // The line break after a line comment must stay, or what follows the member would join the comment.
   const lead = text.slice(0, member.offset).trimEnd();
-  const followsComment = /\/\/[^"\n]*$/.test(lead) && !/^[ \t]*\r?\n/.test(edited.slice(endOf(member)));
+  const gap = lead.slice(previous ? endOf(previous) : member.parent!.offset);
+  const followsComment = /\/\/.*$/.test(gap) && !/^[ \t]*\r?\n/.test(edited.slice(endOf(member)));
   edited = splice(edited, { from: followsComment ? member.offset : lead.length, to: endOf(member) });
   if (after === undefined && before !== undefined) edited = splice(edited, { from: before, to: before + 1 });
   const emptied = siblings.length === 1 ? nodeAt(edited, path.slice(0, -1)) : undefined;
@@ -96,7 +97,13 @@ function append(text: string, parent: Node, { key, value }: { key: string | numb
 }
 
 function nodeAt(text: string, path: JSONPath): Node | undefined {
-  return findNodeAtLocation(isOnlyJson5(text) ? json5Tree(text) : parseTree(text)!, path);
+  const top = isOnlyJson5(text) ? json5Tree(text) : parseTree(text);
+  return path.reduce((parent, key) => {
+    // An agent reads the last of two such keys, and we would edit the first.
+    const namesakes = parent?.type === "object" ? parent.children!.filter((m) => m.children![0]!.value === key) : [];
+    if (namesakes.length > 1) throw new Error(`it has the key "${key}" twice, so the first is ignored`);
+    return parent && findNodeAtLocation(parent, [key]);
+  }, top);
 }
 
 function isOnlyJson5(text: string): boolean {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import JSON5 from "json5";
 import { parseSettings, removeAndPrune, removeValue, setValue } from "./json_text.ts";
 
 Deno.test("a value that is set and removed leaves the text as it was, in any layout", async () => {
@@ -36,4 +37,27 @@ Deno.test("text that is not a JSON object is refused with its line", () => {
   assert.throws(() => parseSettings("// note\n{}"), /comment/);
   assert.throws(() => parseSettings("[]"), /JSON object/);
   assert.throws(() => setValue('{"hooks": []}', ["hooks", "Stop", 0], 1), /"hooks" is not an object/);
+});
+
+Deno.test("whatever lies between the members, an edit changes that member alone and keeps each comment", async () => {
+  const gap = fc.constantFrom("", " ", "\n", "\r\n\t", "/*#*/", " //# a\n", ' //# "a", b\n', "/*# // */ ");
+  const key = fc.constantFrom('"%"', "'%'", "%");
+  const value = fc.constantFrom("1", '"http://a"', "'// b'", "[]", "{ x: 1, }");
+  const members = fc.array(fc.tuple(gap, key, value, gap), { minLength: 1, maxLength: 4 });
+  await fc.assert(
+    fc.property(members, fc.constantFrom("", ","), gap, fc.nat(3), (parts, comma, end, pick) => {
+      const body = parts.map(([lead, key, value, tail], at) => `${lead}${key.replace("%", `k${at}`)}: ${value}${tail}`);
+      const text = `{${body.join(",")}${comma}${end}}`;
+      const { [`k${pick}`]: _removed, ...rest } = JSON5.parse(text);
+      const edits = [[removeValue(text, [`k${pick}`]), rest], [setValue(text, ["n"], 2), {
+        ...JSON5.parse(text),
+        n: 2,
+      }]];
+      for (const [edited, expected] of edits) {
+        assert.deepEqual(JSON5.parse(edited), expected);
+        assert.equal(edited.split("#").length, text.split("#").length);
+      }
+    }),
+    { seed: 7, numRuns: 1000 },
+  );
 });

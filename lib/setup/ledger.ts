@@ -3,6 +3,7 @@ import type { InstallOptions } from "../agents/agent.ts";
 import { UserError } from "../platform/errors.ts";
 import { exists, readObject, replaceFile } from "../platform/files.ts";
 import { homePath } from "../platform/paths.ts";
+import { isObject } from "../session/json.ts";
 import type { Made } from "./edits.ts";
 
 /** Who made a registration: an agent's name and settings folder, or a feature's name and the folder that it is on for. */
@@ -27,7 +28,7 @@ export type Ledger = Record<string, FileRecord>;
 /** The record of each file, by path. */
 export function readLedger(): Ledger {
   const stored = readObject(ledgerPath());
-  if (stored?.version === 1) return stored.files as Ledger;
+  if (stored?.version === 1 && isObject(stored.files)) return stored.files as Ledger;
   if (!exists(ledgerPath())) return {};
   throw new UserError(
     `Cannot read ${ledgerPath()}: it is damaged or from a newer vibemon. Delete it and run "vibemon install".`,

@@ -7,6 +7,9 @@ import { posixLauncher, type Shortcut, windowsLauncher } from "./launcher.ts";
 
 const DENO = IS_WINDOWS ? "deno.exe" : "deno";
 
+/** Our names in each folder. VIBEMON_HOME may name a place such as ~/.local, where other programs have theirs. */
+const OUR_NAMES = { bin: /^vibemon($|\.)/, versions: /^\d+\.\d+\.\d+.*-[0-9a-f]{8,}$/ };
+
 /** What the bundler records of a build. */
 export interface Build {
   id: string;
@@ -28,7 +31,7 @@ export async function placeProgram({ dryRun = false }: { dryRun?: boolean } = {}
     // Hooks that are running, and the hub until it notices, still use the previous version.
     const previous = installed?.build === name ? installed.previous : installed?.build;
     replaceFile(homePath("installed.json"), JSON.stringify({ version: VERSION, build: name, previous }));
-    const unused = listFolder(homePath("versions")).filter((version) => version !== name && version !== previous);
+    const unused = oursIn("versions").filter((version) => version !== name && version !== previous);
     for (const version of unused) attempt(() => remove(homePath("versions", version)));
   } catch (error) {
     throw new UserError(
@@ -56,16 +59,24 @@ function placeExecutable(source: string): void {
 export function removeProgram(): void {
   remove(homePath("installed.json"));
   if (IS_WINDOWS) moveAside(installedProgram());
-  for (const folder of ["bin", "versions"]) {
-    // Windows will not delete the file that we are running from.
-    if (IS_WINDOWS) attempt(() => remove(homePath(folder)));
-    else remove(homePath(folder));
+  for (const folder of ["bin", "versions"] as const) {
+    for (const name of oursIn(folder)) {
+      // Windows will not delete the file that we are running from.
+      if (IS_WINDOWS) attempt(() => remove(homePath(folder, name)));
+      else remove(homePath(folder, name));
+    }
+    // Only if it is empty.
+    attempt(() => Deno.removeSync(homePath(folder)));
   }
+}
+
+function oursIn(folder: keyof typeof OUR_NAMES): string[] {
+  return listFolder(homePath(folder)).filter((name) => OUR_NAMES[folder].test(name));
 }
 
 // Windows can rename a running program, but neither replace nor delete it.
 function moveAside(target: string): void {
-  const old = listFolder(homePath("bin")).filter((name) => name.endsWith(".old"));
+  const old = oursIn("bin").filter((name) => name.endsWith(".old"));
   for (const name of old) attempt(() => remove(homePath("bin", name)));
   if (exists(target)) Deno.renameSync(target, `${target}.${Date.now()}.old`);
 }
@@ -73,20 +84,29 @@ function moveAside(target: string): void {
 function isWhole(name: string, build: Build): boolean {
   const info = attempt(() => Deno.statSync(installedProgram()));
   if (!info || (!IS_WINDOWS && !(info.mode! & 0o100))) return false;
-  if (Deno.build.standalone) return info.size === Deno.statSync(Deno.execPath()).size;
+  if (Deno.build.standalone) return info.size === sizeOf(Deno.execPath());
   const folder = homePath("versions", name);
-  return [DENO, ...build.files].every((file) => exists(`${folder}/${file}`)) &&
+  return exists(`${folder}/${DENO}`) && !damagedFiles(folder, build).length &&
     readText(installedProgram()) === launcher(folder, build);
+}
+
+function damagedFiles(folder: string, { files }: Build): string[] {
+  return files.filter((file) =>
+    !exists(`${folder}/${file}`) || sizeOf(`${folder}/${file}`) !== sizeOf(`${bundleFolder()}/${file}`)
+  );
+}
+
+function sizeOf(path: string): number {
+  return Deno.statSync(path).size;
 }
 
 function placeBundles(name: string, build: Build): void {
   const folder = homePath("versions", name);
   Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const missing = (file: string): boolean => !exists(`${folder}/${file}`);
-  for (const file of build.files.filter(missing)) {
+  for (const file of damagedFiles(folder, build)) {
     replaceFile(`${folder}/${file}`, Deno.readFileSync(`${bundleFolder()}/${file}`));
   }
-  if (missing(DENO)) {
+  if (!exists(`${folder}/${DENO}`)) {
     const draft = `${folder}/${DENO}.${Deno.pid}.tmp`;
     // A link saves 100 MB and outlives the original just as a copy does, but cannot cross file systems.
     if (!attempt(() => (Deno.linkSync(Deno.execPath(), draft), true))) Deno.copyFileSync(Deno.execPath(), draft);

@@ -190,3 +190,28 @@ sandboxTest(
     assert.ok(!box.has(".codex/config.toml"));
   },
 );
+
+sandboxTest("OpenClaw's settings file is remembered for a shell that does not name it", async (box) => {
+  const file = box.write("etc/claw.json", { gateway: {} });
+  await box.ok(["install", "--openclaw"], { env: { OPENCLAW_CONFIG_PATH: file } });
+  await box.ok(["install", "--repair"]);
+  assert.deepEqual([box.json(file).plugins.entries["vibemon-bridge"].enabled, box.has(OPENCLAW)], [true, false]);
+  assert.match(await doctor(box), /ok +OpenClaw/);
+});
+
+sandboxTest("without Codex to ask, trust is read from its records, and another profile's do not count", async (box) => {
+  await box.install("codex");
+  const trustIn = (folder) =>
+    box.write(
+      ".codex/config.toml",
+      Object.keys(box.json(".codex/hooks.json").hooks).map((event) =>
+        `[hooks.state.'${box.path(folder)}/hooks.json:${
+          event.replace(/\B[A-Z]/g, "_$&").toLowerCase()
+        }:0:0']\ntrusted_hash = "h"\n`
+      ).join(""),
+    );
+  trustIn(".codex-work");
+  assert.match(await doctor(box), /installed but not trusted/);
+  trustIn(".codex");
+  assert.match(await doctor(box), /ok +Codex: connected/);
+});

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { PROGRAM } from "../../install/tools.ts";
 import { payloadsFor, registeredCommand } from "../support/payloads.ts";
+import { UNDER_TEST } from "../support/sandbox.ts";
 import { POSIX, sandboxTest } from "../support/test.ts";
 
 const [CLAUDE, CODEX] = [".claude/settings.json", ".codex/hooks.json"];
@@ -78,6 +79,7 @@ sandboxTest("settings that cannot be understood are refused by name and left alo
     "// note\n{}",
     '{"hooks": []}',
     '{"hooks": {"Stop": {}}}',
+    '{"hooks": {"Stop": []}, "hooks": {"SessionEnd": []}}',
     new Uint8Array([0xff, 0xfe, 123, 0]),
   ];
   for (const content of bad) {
@@ -238,3 +240,25 @@ sandboxTest("hooks go on working when the copy that installed them, and the link
   await box.exec(["sh", "-c", registeredCommand(box, CODEX, "Stop")], { input: payloadsFor(box).prompt });
   assert.equal((await (await box.hub()).snapshot()).signal, "working");
 }, POSIX);
+
+sandboxTest("install repairs a program file that was cut short", async (box) => {
+  await box.install("codex");
+  const { build } = box.json(".vibemon/installed.json");
+  Deno.truncateSync(box.path(box.has(".vibemon/versions") ? `.vibemon/versions/${build}/main.js` : box.program));
+  assert.equal((await box.exec([...UNDER_TEST, "install", "--repair"])).code, 0);
+  assert.match(await box.ok(["--version"]), /^vibemon/);
+}, POSIX);
+
+sandboxTest("install says at once what will keep the new hooks from running", async (box) => {
+  box.write(CLAUDE, { disableAllHooks: true });
+  box.write(CODEX, "\uFEFF{}");
+  box.write(".vscode/extensions/anthropic.claude-code-2.0.14/package.json", {});
+  const said = await box.install("claude", "codex");
+  assert.match(said, /Claude Code: all hooks are turned off/);
+  assert.match(said, /Claude Code: .*anthropic\.claude-code-2\.0\.14 is version 2\.0\.14.*\n +Update or remove/);
+  assert.match(said, /Codex: .*byte order mark/);
+});
+
+sandboxTest("a dry run names a plugin without printing it", async (box) => {
+  assert.match(await box.ok(["install", "--opencode", "--dry-run"]), /plugins\/vibemon\.js\n$/);
+});

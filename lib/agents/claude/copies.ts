@@ -20,6 +20,11 @@ const EXTENSION_FOLDERS = [
 ];
 const DESKTOP_FOLDERS = ["~/Library/Application Support/Claude/claude-code", "~/AppData/Roaming/Claude/claude-code"];
 
+interface Copy {
+  path: string;
+  version: string | undefined;
+}
+
 /** The command-line copies of Claude Code, the one on PATH first. */
 export function claudePrograms(): string[] {
   const paths = [...findOnPath("claude"), ...OFF_PATH.map((path) => absolute(path))];
@@ -27,14 +32,25 @@ export function claudePrograms(): string[] {
 }
 
 /**
- * The version of each copy that reads the user's settings, `undefined` where one will not say. Editor extensions and the
- * desktop app carry their own, which may be older than the one on PATH.
+ * Each copy that reads the user's settings, with no version where one will not say. Editor extensions and the desktop
+ * app carry their own, which may be older than the one on PATH.
  */
+export async function claudeCopies(): Promise<Copy[]> {
+  const programs = claudePrograms().map(async (path) => ({ path, version: await versionOf(path) }));
+  return [
+    ...await Promise.all(programs),
+    ...EXTENSION_FOLDERS.flatMap((folder) => copiesIn(absolute(folder), /^anthropic\.claude-code-/i)),
+    ...DESKTOP_FOLDERS.flatMap((folder) => copiesIn(absolute(folder), /^\d+\.\d+\.\d+/)),
+  ];
+}
+
+/** The version of each of those. */
 export async function claudeVersions(): Promise<(string | undefined)[]> {
-  const extensions = EXTENSION_FOLDERS.map((folder) => absolute(folder)).flatMap((folder) => {
-    const obsolete = readObject(`${folder}/.obsolete`) ?? {};
-    return listFolder(folder).filter((name) => /^anthropic\.claude-code-/i.test(name) && !obsolete[name]);
-  });
-  const desktop = DESKTOP_FOLDERS.flatMap((folder) => listFolder(absolute(folder))).filter(versionIn);
-  return [...await Promise.all(claudePrograms().map(versionOf)), ...[...extensions, ...desktop].map(versionIn)];
+  return (await claudeCopies()).map(({ version }) => version);
+}
+
+function copiesIn(folder: string, pattern: RegExp): Copy[] {
+  const obsolete = readObject(`${folder}/.obsolete`) ?? {};
+  return listFolder(folder).filter((name) => pattern.test(name) && !obsolete[name])
+    .map((name) => ({ path: `${folder}/${name}`, version: versionIn(name) }));
 }

@@ -1,9 +1,11 @@
 import { compare } from "compare-versions";
 import { exists, readObject } from "../../platform/files.ts";
+import { shortPath } from "../../platform/paths.ts";
 import { type Shell, shellHere } from "../../platform/shell.ts";
 import { asObject, type JsonObject } from "../../session/json.ts";
-import { type Agent, type Finding, type Hook, hookCommand, type Registration } from "../agent.ts";
-import { claudePrograms, claudeVersions } from "./copies.ts";
+import { type Agent, type AgentFolder, type Finding, type Hook, hookCommand, type Registration } from "../agent.ts";
+import { problemsAmong } from "../findings.ts";
+import { claudeCopies, claudePrograms, claudeVersions } from "./copies.ts";
 import { statuslineRegistrations } from "./statusline_setup.ts";
 import { claudeProfile, NEEDS_INPUT } from "./translate.ts";
 
@@ -27,11 +29,12 @@ const EVENTS_SINCE: Record<string, string[]> = {
   ],
   "2.1.0": ["PermissionRequest", "PostToolUseFailure", "SubagentStart", "SubagentStop"],
   "2.1.90": ["PermissionDenied", "Elicitation", "ElicitationResult", "PostCompact", "StopFailure"],
+  // PostToolBatch is a third hook for each round of tools, but no other follows a refusal after which the turn goes on.
   "2.1.358": ["PostToolBatch", "Interrupt"],
 };
 
-/** Assumed where no copy can be found: what the Python VibeMon registers on every machine. */
-const WITHOUT_A_COPY = "2.1.90";
+/** What the Python VibeMon takes for granted. We assume it where no copy can be found, and warn of an older one. */
+const USUAL_VERSION = "2.1.90";
 
 /** A headless run kills background hooks as it exits, and these also fix the order of all the others. */
 const SYNCHRONOUS = ["SessionStart", "UserPromptSubmit", "Stop", "StopFailure", "Interrupt", "SessionEnd"];
@@ -42,7 +45,7 @@ export const claude: Agent = {
   roots: (): string[] => [claudeProfile().root],
   isPresent: (): boolean => exists(claudeProfile().root) || claudePrograms().length > 0,
 
-  async registrations(root: string): Promise<Registration[]> {
+  async registrations({ root }: AgentFolder): Promise<Registration[]> {
     const found = await claudeVersions();
     const versions = found.length ? found : [assumedVersion(root)];
     const events = Object.entries(EVENTS_SINCE)
@@ -62,19 +65,31 @@ export const claude: Agent = {
     payload: (session: string): JsonObject => ({ hook_event_name: "Stop", session_id: session }),
   },
 
-  check(root: string): Promise<Finding[]> {
+  async check({ root }: AgentFolder): Promise<Finding[]> {
     const file = `${root}/settings.json`;
-    if (readObject(file)?.disableAllHooks !== true) return Promise.resolve([]);
-    const remedy = `Remove "disableAllHooks" from ${file}.`;
-    return Promise.resolve([{ level: "problem", subject: claude.label, message: "all hooks are turned off", remedy }]);
+    const isOff = readObject(file)?.disableAllHooks === true;
+    const remedy = `Remove "disableAllHooks" from ${shortPath(file)}.`;
+    return [...problemsAmong(claude.label, [[isOff, "all hooks are turned off", remedy]]), ...await checkCopies()];
   },
 };
+
+async function checkCopies(): Promise<Finding[]> {
+  const old = (await claudeCopies()).filter(({ version }) => !version || compare(version, USUAL_VERSION, "<"));
+  return old.map(({ path, version }) => ({
+    level: "warning",
+    subject: claude.label,
+    message: `${shortPath(path)} ${
+      version ? `is version ${version}` : "gives no version"
+    }, so newer hooks are left out`,
+    remedy: 'Update or remove that copy, and then run "vibemon install --claude".',
+  }));
+}
 
 // A shell with another PATH finds no copy, and must not undo what one that did has registered.
 function assumedVersion(root: string): string {
   const hooks = asObject(readObject(`${root}/settings.json`)?.hooks);
   const [newest, events] = Object.entries(EVENTS_SINCE).at(-1)!;
-  return JSON.stringify(hooks[events[0]!] ?? "").includes("hook claude") ? newest : WITHOUT_A_COPY;
+  return JSON.stringify(hooks[events[0]!] ?? "").includes("hook claude") ? newest : USUAL_VERSION;
 }
 
 function hookFor(event: string): Hook {

@@ -3,9 +3,16 @@ import { exists, readObject } from "../../platform/files.ts";
 import { IS_WINDOWS } from "../../platform/paths.ts";
 import { type Shell, shellHere } from "../../platform/shell.ts";
 import { asObject, type JsonObject } from "../../session/json.ts";
-import { type Agent, type Finding, hookCommand, type HooksRegistration, type Registration } from "../agent.ts";
+import {
+  type Agent,
+  type AgentFolder,
+  type Finding,
+  hookCommand,
+  type HooksRegistration,
+  type Registration,
+} from "../agent.ts";
 import { findOnPath } from "../copies.ts";
-import { type Fault, problemsAmong } from "../findings.ts";
+import { problemsAmong } from "../findings.ts";
 import { codexProfile } from "./translate.ts";
 import { ourPlaces, readCodexConfig, untrustedEvents } from "./trust.ts";
 
@@ -39,36 +46,27 @@ export const codex: Agent = {
   roots: (): string[] => [codexProfile().root],
   isPresent: (): boolean => exists(codexProfile().root) || findOnPath("codex").length > 0,
 
-  registrations(root: string): Promise<Registration[]> {
+  registrations({ root }: AgentFolder): Registration[] {
     const handler = codexHandler("hook codex", TIMEOUT_SECONDS);
     const inToml = ourPlaces(readCodexConfig(root).hooks).map(({ event }) => event);
     const hooks = [...SYNCHRONOUS, ...BACKGROUND]
       .filter((event) => !inToml.includes(event))
       .map((event) => ({ event, handler: BACKGROUND.includes(event) ? { ...handler, async: true } : handler }));
-    return Promise.resolve([{
-      ...CODEX_HOOKS_FILE,
-      file: `${root}/hooks.json`,
-      command: "hook codex",
-      takesOver: true,
-      hooks,
-    }]);
+    return [{ ...CODEX_HOOKS_FILE, file: `${root}/hooks.json`, command: "hook codex", takesOver: true, hooks }];
   },
 
   probe: { shell: SHELL, payload: (session: string): JsonObject => ({ hook_event_name: "Stop", session_id: session }) },
 
-  afterChange(_root: string, change: "install" | "uninstall"): Promise<Finding[]> {
+  afterChange(_folder: AgentFolder, change: "install" | "uninstall"): Finding[] {
     const message = "it skips new hooks until you trust them";
-    return Promise.resolve(
-      change === "install" ? [{ level: "warning", subject: codex.label, message, remedy: HOW_TO_TRUST }] : [],
-    );
+    return change === "install" ? [{ level: "warning", subject: codex.label, message, remedy: HOW_TO_TRUST }] : [];
   },
 
-  async check(root: string): Promise<Finding[]> {
+  check({ root }: AgentFolder): Finding[] {
     const [file, toml] = [`${root}/hooks.json`, `${root}/config.toml`];
     const config = readCodexConfig(root);
     const strangers = Object.keys(readObject(file) ?? {}).filter((key) => key !== "hooks" && key !== "description");
-    const untrusted = await untrustedEvents(root);
-    const faults: Fault[] = [
+    return problemsAmong(codex.label, [
       [
         asObject(config.features).hooks === false,
         "hooks are turned off",
@@ -89,9 +87,13 @@ export const codex: Agent = {
         "the Python hooks run too",
         `Remove them from ${toml}.`,
       ],
-      [untrusted.length > 0, `installed but not trusted: ${untrusted.join(", ")}`, HOW_TO_TRUST],
-    ];
-    return problemsAmong(codex.label, faults);
+    ]);
+  },
+
+  async checkTrust({ root }: AgentFolder): Promise<Finding[]> {
+    const untrusted = await untrustedEvents(root);
+    const message = `installed but not trusted: ${untrusted.join(", ")}`;
+    return problemsAmong(codex.label, [[untrusted.length > 0, message, HOW_TO_TRUST]]);
   },
 };
 

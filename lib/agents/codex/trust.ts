@@ -3,7 +3,7 @@ import { parse } from "smol-toml";
 import { attempt } from "../../platform/errors.ts";
 import { readObject, readText } from "../../platform/files.ts";
 import { homePath } from "../../platform/paths.ts";
-import { asList, asObject, type JsonObject } from "../../session/json.ts";
+import { asList, asObject, asText, type JsonObject } from "../../session/json.ts";
 import { askAppServer } from "./app_server.ts";
 
 const OURS = /vibemon.* hook codex\b/;
@@ -41,13 +41,17 @@ async function trustedKeys(root: string): Promise<string[]> {
   const [reply] = await askAppServer([{ method: "hooks/list", params: { cwds: [cwd] } }], options);
   if (reply && "result" in reply) {
     const hooks = asList(reply.result.data).flatMap((entry) => asList(asObject(entry).hooks)).map(asObject);
-    return hooks.filter((hook) => hook.trustStatus === "trusted" && hook.enabled !== false).map(({ key }) =>
-      String(key)
+    return hooks.filter((hook) => hook.trustStatus === "trusted" && hook.enabled !== false).flatMap(({ key }) =>
+      asText(key) ?? []
     );
   }
   const records = Object.entries(asObject(asObject(readCodexConfig(root).hooks).state));
   const folders = [root, attempt(() => Deno.realPathSync(root)) ?? root];
   return records
-    .filter(([key, record]) => folders.some((folder) => key.startsWith(folder)) && asObject(record).trusted_hash)
+    .filter(([key, record]) => folders.some((folder) => isFileOf(key, folder)) && asObject(record).trusted_hash)
     .map(([key]) => key);
+}
+
+function isFileOf(key: string, folder: string): boolean {
+  return key.replaceAll("\\", "/").startsWith(`${folder.replaceAll("\\", "/")}/hooks.json:`);
 }

@@ -1,7 +1,7 @@
 import { exists } from "../../platform/files.ts";
 import { type Shell, shellHere } from "../../platform/shell.ts";
 import type { JsonObject } from "../../session/json.ts";
-import { type Agent, hookCommand, type Registration } from "../agent.ts";
+import { type Agent, type AgentFolder, hookCommand, type Registration } from "../agent.ts";
 import { findOnPath } from "../copies.ts";
 import { CURSOR_EVENTS, cursorRoot } from "./translate.ts";
 
@@ -14,12 +14,12 @@ export const cursor: Agent = {
   roots: (): string[] => [cursorRoot()],
   isPresent: (): boolean => exists(cursorRoot()) || ["cursor", "cursor-agent"].some((name) => findOnPath(name).length),
 
-  registrations(root: string): Promise<Registration[]> {
+  registrations({ root }: AgentFolder): Registration[] {
     const command = "hook cursor";
     const handler = { command: hookCommand(command, SHELL), timeout: TIMEOUT_SECONDS };
     const hooks = Object.keys(CURSOR_EVENTS).map((event) => ({ event, handler }));
     const file = `${root}/hooks.json`;
-    return Promise.resolve([{ kind: "hooks", file, command, flat: true, comments: true, base: { version: 1 }, hooks }]);
+    return [{ kind: "hooks", file, command, flat: true, comments: true, base: { version: 1 }, hooks }];
   },
 
   probe: {

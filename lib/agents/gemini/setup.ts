@@ -3,7 +3,7 @@ import { exists, readText } from "../../platform/files.ts";
 import { shortPath } from "../../platform/paths.ts";
 import { type Shell, shellHere } from "../../platform/shell.ts";
 import { asList, asObject, type JsonObject } from "../../session/json.ts";
-import { type Agent, type Finding, hookCommand, type Registration } from "../agent.ts";
+import { type Agent, type AgentFolder, type Finding, hookCommand, type Registration } from "../agent.ts";
 import { findOnPath } from "../copies.ts";
 import { problemsAmong } from "../findings.ts";
 import { GEMINI_EVENTS, geminiProfile } from "./translate.ts";
@@ -21,13 +21,13 @@ export const gemini: Agent = {
   // Google's other tools keep their own folders in ~/.gemini.
   isPresent: (): boolean => exists(`${geminiProfile().root}/settings.json`) || findOnPath("gemini").length > 0,
 
-  registrations(root: string): Promise<Registration[]> {
+  registrations({ root }: AgentFolder): Registration[] {
     const command = "hook gemini";
     const handler = { type: "command", name: HOOK_NAME, command: hookCommand(command, SHELL), timeout: TIMEOUT_MS };
     // Every hook is waited for, so the matcher saves one run before each model request.
     const hooks = Object.keys(GEMINI_EVENTS)
       .map((event) => ({ event, matcher: event === "PreCompress" ? "manual" : undefined, handler }));
-    return Promise.resolve([{ kind: "hooks", file: `${root}/settings.json`, command, comments: true, hooks }]);
+    return [{ kind: "hooks", file: `${root}/settings.json`, command, comments: true, hooks }];
   },
 
   probe: {
@@ -35,12 +35,12 @@ export const gemini: Agent = {
     payload: (session: string): JsonObject => ({ hook_event_name: "AfterAgent", session_id: session }),
   },
 
-  check(root: string): Promise<Finding[]> {
+  check({ root }: AgentFolder): Finding[] {
     const file = `${root}/settings.json`;
     const { enabled, disabled } = asObject(asObject(parse(readText(file) ?? "")).hooksConfig);
-    return Promise.resolve(problemsAmong(gemini.label, [
+    return problemsAmong(gemini.label, [
       [enabled === false, "all hooks are turned off", `Remove "hooksConfig.enabled" from ${shortPath(file)}.`],
       [asList(disabled).includes(HOOK_NAME), "our hooks are turned off", `Run "/hooks enable ${HOOK_NAME}" in gemini.`],
-    ]));
+    ]);
   },
 };

@@ -3,7 +3,7 @@ import { attempt, UserError } from "../../platform/errors.ts";
 import { exists, readObject } from "../../platform/files.ts";
 import { absolute, shortPath } from "../../platform/paths.ts";
 import type { JsonObject } from "../../session/json.ts";
-import type { Agent, Finding, InstallOptions, Registration } from "../agent.ts";
+import type { Agent, AgentFolder, Finding, InstallOptions, Registration } from "../agent.ts";
 import { problemsAmong } from "../findings.ts";
 import { profileOf } from "../origin.ts";
 import { cliVersion, hasKiroProgram, ideVersion } from "./copies.ts";
@@ -26,18 +26,15 @@ export const kiro: Agent = {
     return { ...flags.has("tool-hooks") && { toolHooks: true }, ...agent && { agent } };
   },
 
-  registrations: (root: string, options: InstallOptions): Promise<Registration[]> =>
-    Promise.resolve([...hookFiles(root, options), ...legacyFiles(root), ...agentHooks(root, options)]),
+  registrations: (
+    { root, options }: AgentFolder,
+  ): Registration[] => [...hookFiles(root, options), ...legacyFiles(root), ...agentHooks(root, options)],
 
   probe: {
     shell: KIRO_SHELL,
     payload: (session: string): JsonObject => ({ hook_event_name: "Stop", session_id: session }),
     commands: (): string[] => [kiroCommand("Stop")],
   },
-
-  // What stands in the way is no failure of the installation.
-  afterChange: async (root: string, change: "install" | "uninstall"): Promise<Finding[]> =>
-    change === "install" ? (await check(root)).map((found) => ({ ...found, level: "warning" })) : [],
 
   check,
 };
@@ -58,7 +55,7 @@ function requireCustomAgent(name: string): void {
   if (agent && !agent.name) throw new UserError(`${failure}: Kiro ignores ${shortPath(file)} until it has a "name".`);
 }
 
-async function check(root: string): Promise<Finding[]> {
+async function check({ root }: AgentFolder): Promise<Finding[]> {
   const [ide, cli] = await Promise.all([
     root === absolute(KIRO_DEFAULT_ROOT) ? ideVersion() : undefined,
     root === cliRoot() ? cliVersion() : undefined,

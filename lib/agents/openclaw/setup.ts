@@ -3,8 +3,8 @@ import { attempt } from "../../platform/errors.ts";
 import { exists, readText } from "../../platform/files.ts";
 import { absolute, shortPath } from "../../platform/paths.ts";
 import { runProgram } from "../../platform/run.ts";
-import { asList, asObject, type JsonObject } from "../../session/json.ts";
-import type { Agent, Finding, Registration, ValueRegistration } from "../agent.ts";
+import { asList, asObject, asText, type JsonObject } from "../../session/json.ts";
+import type { Agent, AgentFolder, Finding, InstallOptions, Registration, ValueRegistration } from "../agent.ts";
 import { findOnPath } from "../copies.ts";
 import { problemsAmong } from "../findings.ts";
 import { pluginSource } from "../plugin/source.ts";
@@ -24,15 +24,24 @@ export const openclaw: Agent = {
   roots: (): string[] => [stateFolder()],
   isPresent: (): boolean => exists(stateFolder()) || findOnPath("openclaw").length > 0,
 
-  async registrations(root: string): Promise<Registration[]> {
+  // Or an upgrade from a shell without the variable would move our entry to a file that OpenClaw does not read.
+  readOptions(_flags, root: string): InstallOptions {
+    const file = Deno.env.get("OPENCLAW_CONFIG_PATH");
+    return file && root === stateFolder() ? { settings: absolute(file) } : {};
+  },
+
+  async registrations(state: AgentFolder): Promise<Registration[]> {
+    const { root } = state;
     const folder = pluginFolder(root);
     const source = await pluginSource("openclaw", { root, defaultRoot: DEFAULT_ROOT });
-    const { allow, load } = pluginSettings(root);
+    const { allow, load } = pluginSettings(state);
     const value = (path: string[], value: unknown): ValueRegistration => (
-      { kind: "value", file: settingsFile(root), comments: "json5", path, value }
+      { kind: "value", file: settingsFile(state), comments: "json5", path, value }
     );
     // OpenClaw finds the folder by itself, and a path that outlived it would stop the gateway.
-    const oldPaths = asList(asObject(load).paths).filter((path) => absolute(String(path)) === folder);
+    const oldPaths = asList(asObject(load).paths).filter((path) =>
+      typeof path === "string" && absolute(path) === folder
+    );
     return [
       { kind: "file", file: `${folder}/index.mjs`, content: source },
       ...Object.entries(PLUGIN_FILES).map(([name, json]): Registration => (
@@ -46,10 +55,10 @@ export const openclaw: Agent = {
     ];
   },
 
-  async afterChange(root: string, change: "install" | "uninstall"): Promise<Finding[]> {
+  async afterChange(state: AgentFolder, change: "install" | "uninstall"): Promise<Finding[]> {
     // Only if it is empty.
-    if (change === "uninstall") attempt(() => Deno.removeSync(pluginFolder(root)));
-    const fault = await refreshRegistry(root);
+    if (change === "uninstall") attempt(() => Deno.removeSync(pluginFolder(state.root)));
+    const fault = await refreshRegistry(state);
     return [{
       level: "warning",
       subject: openclaw.label,
@@ -60,11 +69,11 @@ export const openclaw: Agent = {
     }];
   },
 
-  check(root: string): Promise<Finding[]> {
-    const { enabled, deny, entries } = pluginSettings(root);
-    const file = shortPath(settingsFile(root));
+  check(state: AgentFolder): Finding[] {
+    const { enabled, deny, entries } = pluginSettings(state);
+    const file = shortPath(settingsFile(state));
     const { hooks } = asObject(asObject(entries)[PLUGIN_ID]);
-    return Promise.resolve(problemsAmong(openclaw.label, [
+    return problemsAmong(openclaw.label, [
       [enabled === false, "all plugins are turned off", `Remove "plugins.enabled" from ${file}.`],
       [
         asList(deny).includes(PLUGIN_ID),
@@ -76,7 +85,7 @@ export const openclaw: Agent = {
         'without "hooks.allowConversationAccess" the plugin is told neither the end of a run nor its context',
         `Run "vibemon install --openclaw", and then "${RESTART}".`,
       ],
-    ]));
+    ]);
   },
 };
 
@@ -86,23 +95,23 @@ function stateFolder(): string {
   return absolute(Deno.env.get("OPENCLAW_STATE_DIR") || `${Deno.env.get("OPENCLAW_HOME") || "~"}/${name}`);
 }
 
-function settingsFile(root: string): string {
-  return absolute((root === stateFolder() && Deno.env.get("OPENCLAW_CONFIG_PATH")) || `${root}/openclaw.json`);
+function settingsFile({ root, options }: AgentFolder): string {
+  return asText(options.settings) ?? `${root}/openclaw.json`;
 }
 
 function pluginFolder(root: string): string {
   return `${root}/extensions/${PLUGIN_ID}`;
 }
 
-function pluginSettings(root: string): JsonObject {
-  return asObject(asObject(attempt(() => JSON5.parse(readText(settingsFile(root))!))).plugins);
+function pluginSettings(state: AgentFolder): JsonObject {
+  return asObject(asObject(attempt(() => JSON5.parse(readText(settingsFile(state))!))).plugins);
 }
 
 /** Why the refresh failed, if it did. */
-async function refreshRegistry(root: string): Promise<string | undefined> {
+async function refreshRegistry(state: AgentFolder): Promise<string | undefined> {
   const [program] = findOnPath("openclaw");
   if (!program) return "openclaw is not on PATH";
-  const env = { OPENCLAW_STATE_DIR: root, OPENCLAW_CONFIG_PATH: settingsFile(root) };
+  const env = { OPENCLAW_STATE_DIR: state.root, OPENCLAW_CONFIG_PATH: settingsFile(state) };
   const result = await runProgram([program, ...REFRESH.split(" ").slice(1)], { env, timeoutMs: REFRESH_MS });
   if (!result) return "openclaw did not finish";
   if (result.code === 0) return undefined;

@@ -1,8 +1,9 @@
 import { compare } from "compare-versions";
 import { exists } from "../../platform/files.ts";
 import { absolute } from "../../platform/paths.ts";
-import type { Agent, Finding, Registration } from "../agent.ts";
+import type { Agent, AgentFolder, Finding, Registration } from "../agent.ts";
 import { findOnPath, versionOf } from "../copies.ts";
+import { problemsAmong } from "../findings.ts";
 import { pluginSource } from "../plugin/source.ts";
 
 const DEFAULT_ROOT = "~/.config/opencode";
@@ -16,7 +17,7 @@ export const opencode: Agent = {
   roots: (): string[] => [configFolder()],
   isPresent: (): boolean => exists(configFolder()) || programs().length > 0,
 
-  async registrations(root: string): Promise<Registration[]> {
+  async registrations({ root }: AgentFolder): Promise<Registration[]> {
     const content = await pluginSource("opencode", { root, defaultRoot: DEFAULT_ROOT });
     return [
       { kind: "file", file: `${root}/plugins/vibemon.js`, content },
@@ -24,18 +25,21 @@ export const opencode: Agent = {
     ];
   },
 
-  async afterChange(_root: string, change: "install" | "uninstall"): Promise<Finding[]> {
-    const message = "it loads plugins as it starts";
-    const restart: Finding = {
-      level: "warning",
-      subject: opencode.label,
-      message,
-      remedy: "Restart it if it is running.",
-    };
-    return change === "install" ? [...await checkVersion(), restart] : [];
+  afterChange(_folder: AgentFolder, change: "install" | "uninstall"): Finding[] {
+    const message = `it ${
+      change === "install" ? "loads plugins as it starts" : "keeps the plugins that it has loaded"
+    }`;
+    return [{ level: "warning", subject: opencode.label, message, remedy: "Restart it if it is running." }];
   },
 
-  check: async (): Promise<Finding[]> => (await checkVersion()).map((found) => ({ ...found, level: "problem" })),
+  async check(): Promise<Finding[]> {
+    const [program] = programs();
+    const version = program && await versionOf(program);
+    // Its development builds are all numbered 0.0.0.
+    const isOld = Boolean(version && version !== "0.0.0" && compare(version, OLDEST, "<"));
+    const message = `version ${version} cannot load the plugin, which needs ${OLDEST}`;
+    return problemsAmong(opencode.label, [[isOld, message, 'Run "opencode upgrade".']]);
+  },
 };
 
 function configFolder(): string {
@@ -45,13 +49,4 @@ function configFolder(): string {
 
 function programs(): string[] {
   return [...findOnPath("opencode"), ...[absolute("~/.opencode/bin/opencode")].filter(exists)];
-}
-
-async function checkVersion(): Promise<Finding[]> {
-  const [program] = programs();
-  const version = program && await versionOf(program);
-  // Its development builds are all numbered 0.0.0.
-  if (!version || version === "0.0.0" || compare(version, OLDEST, ">=")) return [];
-  const message = `version ${version} cannot load the plugin, which needs ${OLDEST}`;
-  return [{ level: "warning", subject: opencode.label, message, remedy: 'Run "opencode upgrade".' }];
 }

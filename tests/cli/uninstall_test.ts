@@ -1,0 +1,58 @@
+// What uninstalling must leave alone.
+import assert from "node:assert/strict";
+import { POSIX, sandboxTest } from "../support/test.ts";
+
+const CLAUDE = ".claude/settings.json";
+const BRIDGE = ".openclaw/extensions/vibemon-bridge";
+
+sandboxTest("uninstall --all leaves the Python VibeMon's files in agents that were never connected", async (box) => {
+  const theirs = {
+    ".kiro/hooks/vibemon.json": '{"hooks": [{"action": {"command": "python3 ~/.kiro/hooks/vibemon.py Stop"}}]}',
+    ".config/opencode/plugins/vibemon.js": 'spawn("python3", ["hooks/vibemon.py"]);',
+    [`${BRIDGE}/index.mjs`]: "// Runs vibemon_core.py",
+    [`${BRIDGE}/openclaw.plugin.json`]: '{"id": "vibemon-bridge"}',
+    ".openclaw/openclaw.json": `{plugins: {load: {paths: ["~/${BRIDGE}"]}}}`,
+  };
+  for (const [file, text] of Object.entries(theirs)) box.write(file, text);
+  await box.install("codex");
+  await box.ok(["uninstall", "--all"]);
+  for (const [file, text] of Object.entries(theirs)) assert.equal(box.read(file), text);
+});
+
+sandboxTest("without the ledger, uninstall still finds our own files and entries", async (box) => {
+  await box.install("claude", "kiro", "opencode", "openclaw");
+  Deno.removeSync(box.path(".vibemon/registrations.json"));
+  await box.ok(["uninstall", "--all"]);
+  const files = [".kiro/hooks/vibemon.json", ".config/opencode/plugins/vibemon.js", BRIDGE];
+  assert.deepEqual([files.filter((file) => box.has(file)), box.json(CLAUDE)], [[], {}]);
+});
+
+sandboxTest("a broken file that holds nothing of ours does not stop uninstall --all", async (box) => {
+  await box.install("codex");
+  box.write(CLAUDE, "// My notes\n{");
+  box.write(".cursor/hooks.json", new Uint8Array([0xff, 0xfe, 123, 0]));
+  await box.ok(["uninstall", "--all"]);
+  assert.deepEqual([box.read(CLAUDE), box.has(".vibemon/bin")], ["// My notes\n{", false]);
+});
+
+sandboxTest("in a VIBEMON_HOME that other programs use too, only our own files are removed", async (box) => {
+  const env = { VIBEMON_HOME: box.path(".local") };
+  const theirs = [".local/bin/other-tool", ".local/versions/3.12/python"].map((file) => box.write(file, ""));
+  await box.ok(["install", "--codex"], { env });
+  assert.match((await box.run(["uninstall", "--all", "--purge", "--yes"], { env })).stderr, /Cannot purge/);
+  await box.ok(["uninstall", "--all"], { env });
+  assert.deepEqual(theirs.filter((file) => box.has(file)), theirs);
+  assert.equal(box.has(".local/bin/vibemon"), false);
+}, POSIX);
+
+sandboxTest("after a takeover, uninstall says that the Python hooks stay out, and where a copy is", async (box) => {
+  const python = { hooks: { Stop: [{ hooks: [{ type: "command", command: "python3 ~/.claude/hooks/vibemon.py" }] }] } };
+  box.write(CLAUDE, python);
+  await box.install("claude");
+  await box.ok(["uninstall", "--claude"]);
+  assert.deepEqual(box.json(CLAUDE), {});
+  // A second try must not cost the copy.
+  await box.install("claude");
+  const [, copy] = (await box.ok(["uninstall", "--claude"])).match(/Python hooks.* not put back[^]*~\/(\S+\.bak)/);
+  assert.deepEqual(box.json(copy), python);
+});
