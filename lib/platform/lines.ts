@@ -10,6 +10,8 @@ export interface LineOptions {
   /** Stops at a line's end once about this much has been read. Default: at the end of the file. */
   limitBytes?: number;
   onLine(line: string): void;
+  /** Is offered each line that is over `maxLineBytes`, in pieces that are read as it asks for them. */
+  onLongLine?(pieces: Iterable<string>): void;
 }
 
 let chunk: Uint8Array | undefined;
@@ -20,7 +22,7 @@ let chunk: Uint8Array | undefined;
  */
 export function readLines(
   path: string,
-  { from, maxLineBytes = MAX_LINE_BYTES, limitBytes = Infinity, onLine }: LineOptions,
+  { from, maxLineBytes = MAX_LINE_BYTES, limitBytes = Infinity, onLine, onLongLine }: LineOptions,
 ): number {
   using file = Deno.openSync(path);
   const decoder = new TextDecoder();
@@ -36,6 +38,7 @@ export function readLines(
         first = bytes.indexOf(NEWLINE) + 1;
         const length = position + first - 1 - lineStart;
         if (length <= maxLineBytes) onLine(decoder.decode(readAt(file, lineStart, new Uint8Array(length))));
+        else onLongLine?.(piecesOf(file, lineStart, lineStart + length));
       }
       for (const line of decoder.decode(bytes.subarray(first, Math.max(first, last))).split("\n")) {
         if (line) onLine(line);
@@ -46,6 +49,13 @@ export function readLines(
     position += bytes.length;
   }
   return lineStart;
+}
+
+function* piecesOf(file: Deno.FsFile, start: number, end: number): Generator<string> {
+  const [decoder, buffer] = [new TextDecoder(), new Uint8Array(CHUNK_BYTES)];
+  for (let at = start; at < end; at += CHUNK_BYTES) {
+    yield decoder.decode(readAt(file, at, buffer.subarray(0, end - at)), { stream: true });
+  }
 }
 
 function readAt(file: Deno.FsFile, position: number, buffer: Uint8Array): Uint8Array {
