@@ -60,7 +60,6 @@ export function readActivity(
   const idleAt = idleTime(activity, base, isWatched);
   const sleepAt = idleAt + SLEEP_AFTER_MS;
   const state = now >= sleepAt ? "sleep" : now >= idleAt ? "idle" : base;
-  const since = state === base ? activity.since : state === "sleep" ? sleepAt : idleAt;
 
   const outcome = base === "done" ? activity.finished?.outcome ?? (activity.manual && "completed") : null;
   const isNews = outcome === "failed" || (outcome === "completed" && !facts.routine);
@@ -71,6 +70,8 @@ export function readActivity(
   else if (base === "done") signal = isNews && age < DONE_SIGNAL_MS ? "done" : "idle";
   else if (base === "alert" && activity.seenAt >= activity.since) signal = "idle";
 
+  // A finished turn's signal outlasts its state, and its row must not count from zero again.
+  const since = state === base || signal !== "idle" ? activity.since : state === "sleep" ? sleepAt : idleAt;
   const isRecent = signal !== "idle" || now - activity.heardAt < UNOWNED_MS;
   const isActive = state === base && (signal === "working" || signal === "blocked");
   const tool = isActive ? (openWait(activity) ?? activity.calls.at(-1))?.tool ?? null : null;
