@@ -8,9 +8,15 @@ const REPOSITORY_FRESH_MS = 30_000;
 
 export type Place = Pick<SessionView, "project" | "branch" | "worktree">;
 
+type Lookup<Key, Value> = (key: Key, now: number) => Value;
+
 /** The project and branch of each folder, remembered for a little while. */
 export class Places {
-  readonly #repositoryOf = remembered(findRepository, REPOSITORY_FRESH_MS);
+  readonly #repositoryOf: Lookup<string, Repository | undefined> = remembered(
+    (folder: string, now: number): Repository | undefined =>
+      findRepository(folder, (parent) => this.#repositoryOf(parent, now)),
+    REPOSITORY_FRESH_MS,
+  );
   readonly #branchOf = remembered<Repository, string | null>(currentBranch, BRANCH_FRESH_MS);
 
   of(folder: string, now: number): Place {
@@ -25,7 +31,7 @@ export function placeByName(folder: string | undefined): Place {
   return { project: baseName(folder ?? "") || null, branch: null, worktree: null };
 }
 
-function remembered<Key, Value>(look: (key: Key) => Value, freshMs: number): (key: Key, now: number) => Value {
+function remembered<Key, Value>(look: Lookup<Key, Value>, freshMs: number): Lookup<Key, Value> {
   const known = new Map<Key, Value>();
   let clearedAt = 0;
   return (key, now) => {
@@ -33,7 +39,7 @@ function remembered<Key, Value>(look: (key: Key) => Value, freshMs: number): (ke
       known.clear();
       clearedAt = now;
     }
-    if (!known.has(key)) known.set(key, look(key));
+    if (!known.has(key)) known.set(key, look(key, now));
     return known.get(key) as Value;
   };
 }

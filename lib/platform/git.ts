@@ -1,6 +1,6 @@
 // Reads git's files directly: running git is slow, and can take a lock that the user's own commit needs.
 import { attempt } from "./errors.ts";
-import { readText } from "./files.ts";
+import { exists, readText } from "./files.ts";
 import { absolute, baseName, parentOf } from "./paths.ts";
 
 export interface Repository {
@@ -14,13 +14,14 @@ export interface Repository {
   worktree: string | null;
 }
 
-/** The repository that holds this folder. */
-export function findRepository(folder: string): Repository | undefined {
-  for (let root = folder;; root = parentOf(root)) {
-    const info = attempt(() => Deno.statSync(`${root}/.git`));
-    if (info) return describe(root, info.isDirectory);
-    if (parentOf(root) === root) return undefined;
-  }
+/** The repository that holds this folder. A caller with many folders can answer for the ones above from memory. */
+export function findRepository(
+  folder: string,
+  findAbove: (parent: string) => Repository | undefined = findRepository,
+): Repository | undefined {
+  // Not `statSync`, whose dates would have the runtime load the time zone.
+  if (exists(`${folder}/.git`)) return describe(folder);
+  return parentOf(folder) === folder ? undefined : findAbove(parentOf(folder));
 }
 
 /** The branch that is checked out, or the short commit id where none is. */
@@ -31,8 +32,8 @@ export function currentBranch({ gitFolder }: Repository): string | null {
   return branch === undefined || branch === ".invalid" ? null : branch;
 }
 
-function describe(root: string, isFolder: boolean): Repository {
-  const pointer = isFolder ? undefined : readText(`${root}/.git`)?.match(/^gitdir: (.+)/)?.[1]?.trim();
+function describe(root: string): Repository {
+  const pointer = readText(`${root}/.git`)?.match(/^gitdir: (.+)/)?.[1]?.trim();
   const gitFolder = absolute(pointer ?? ".git", root);
   const common = pointer && readText(`${gitFolder}/commondir`)?.trim();
   const commonFolder = common && attempt(() => Deno.realPathSync(absolute(common, gitFolder)));
