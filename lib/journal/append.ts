@@ -9,7 +9,7 @@ export function journalFolder(): string {
 }
 
 /** Appends events in one write, which the system keeps whole among other writers'. It takes no lock. */
-export function appendEvents(events: SessionEvent[]): void {
-  const path = `${journalFolder()}/${journalFileName(Date.now(), Deno.hostname())}`;
+export function appendEvents(events: SessionEvent[], folder: string = journalFolder()): void {
+  const path = `${folder}/${journalFileName(Date.now(), Deno.hostname())}`;
   withFolder(path, () => Deno.writeTextFileSync(path, encodeEvents(events), { append: true, mode: 0o600 }));
 }

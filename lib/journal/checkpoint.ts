@@ -5,15 +5,18 @@ import { homePath } from "../platform/paths.ts";
 import { VERSION } from "../platform/program.ts";
 import { safeHostName } from "./line.ts";
 
+/** Raise the number when the saved state changes its shape, since builds between releases share a version. */
+const SHAPE = `${VERSION}/2`;
+
 /** The state that this version of the program last saved on this host. */
 export function loadCheckpoint<Saved>(): Saved | undefined {
   const checkpoint = readObject(checkpointPath());
-  return checkpoint?.version === VERSION ? checkpoint.state as Saved : undefined;
+  return checkpoint?.version === SHAPE ? checkpoint.state as Saved : undefined;
 }
 
 /** Replaces the checkpoint. A full or read-only disk only makes the next reader slower. */
 export function saveCheckpoint(state: unknown): void {
-  attempt(() => replaceFile(checkpointPath(), JSON.stringify({ version: VERSION, state })));
+  attempt(() => replaceFile(checkpointPath(), JSON.stringify({ version: SHAPE, state })));
 }
 
 // One per host, since it holds what that host saw of its own processes.

@@ -1,19 +1,19 @@
 import { attempt } from "../platform/errors.ts";
-import { listFolder, remove } from "../platform/files.ts";
+import { listFolder } from "../platform/files.ts";
 import { readLines } from "../platform/lines.ts";
+import { pruneFolder } from "../platform/prune.ts";
 import type { SessionEvent } from "../session/event.ts";
 import { journalFolder } from "./append.ts";
 import { decodeEvent } from "./line.ts";
 
-const DAY_MS = 24 * 60 * 60 * 1000;
-const KEEP_DAYS = 7;
+const KEEP_MS = 7 * 24 * 60 * 60_000;
 
 /** How far each file has been read, in bytes, by file name. */
 export type Offsets = Record<string, number>;
 
 /** Passes on every event after `offsets`, oldest file first, moves them on, and returns the number of events. */
 export function readJournal(offsets: Offsets, onEvent: (event: SessionEvent) => void): number {
-  const names = journalFiles();
+  const names = listFolder(journalFolder()).filter((name) => name.endsWith(".jsonl"));
   for (const name of Object.keys(offsets)) if (!names.includes(name)) delete offsets[name];
   let count = 0;
   function onLine(line: string): void {
@@ -36,13 +36,5 @@ export function readJournal(offsets: Offsets, onEvent: (event: SessionEvent) => 
 
 /** Deletes the files that nothing has been written to for a week. */
 export function pruneJournal(now: number): void {
-  for (const name of journalFiles()) {
-    const path = `${journalFolder()}/${name}`;
-    const changedAt = attempt(() => Deno.statSync(path).mtime?.getTime()) ?? now;
-    if (now - changedAt > KEEP_DAYS * DAY_MS) attempt(() => remove(path));
-  }
-}
-
-function journalFiles(): string[] {
-  return listFolder(journalFolder()).filter((name) => name.endsWith(".jsonl"));
+  attempt(() => pruneFolder(journalFolder(), now - KEEP_MS));
 }

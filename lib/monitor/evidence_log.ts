@@ -1,8 +1,8 @@
 // The evidence that changed a session's signal. An interrupt or a crash fires no hook, so the journal alone would have
 // such a turn go on in the timeline.
-import { encodeEvents, journalFileName } from "../journal/line.ts";
-import { exists, listFolder, remove, withFolder } from "../platform/files.ts";
+import { appendEvents } from "../journal/append.ts";
 import { homePath } from "../platform/paths.ts";
+import { pruneFolder } from "../platform/prune.ts";
 import type { SessionEvent } from "../session/event.ts";
 
 const KEEP_MS = 2 * 24 * 60 * 60_000;
@@ -12,12 +12,8 @@ export function evidenceFolder(): string {
   return homePath("cache", "evidence");
 }
 
-/** Appends to today's file. Beginning a new one deletes those that no timeline reaches back to. */
+/** Appends to today's file, and deletes those that no timeline reaches back to. */
 export function logEvidence(events: SessionEvent[], now: number): void {
-  const path = `${evidenceFolder()}/${journalFileName(now, Deno.hostname())}`;
-  if (!exists(path)) {
-    const old = listFolder(evidenceFolder()).filter((name) => name < journalFileName(now - KEEP_MS, ""));
-    for (const name of old) remove(`${evidenceFolder()}/${name}`);
-  }
-  withFolder(path, () => Deno.writeTextFileSync(path, encodeEvents(events), { append: true, mode: 0o600 }));
+  appendEvents(events, evidenceFolder());
+  pruneFolder(evidenceFolder(), now - KEEP_MS);
 }

@@ -5,11 +5,11 @@ import { type Offsets, readJournal } from "../journal/tail.ts";
 import { attempt } from "../platform/errors.ts";
 import { isRunning, lineage } from "../platform/process.ts";
 import { stateOf } from "../session/activity.ts";
-import { EVERY, type ProcessRef, type SessionEvent, sessionKey } from "../session/event.ts";
+import { isClearedBy, type ProcessRef, type SessionEvent, sessionKey } from "../session/event.ts";
 import type { JsonObject } from "../session/json.ts";
 import { readActivity } from "../session/reading.ts";
 import { rankSessions, type SessionView, type Snapshot } from "../session/snapshot.ts";
-import { addEvent, newTrack, type Track } from "../session/track.ts";
+import { catchUp, newTrack, placeEvent, type Track } from "../session/track.ts";
 import { Places } from "./places.ts";
 import { dismissalKey } from "./remote.ts";
 import { listedRows, type RowContext, rowOf } from "./rows.ts";
@@ -73,9 +73,7 @@ export class Monitor {
 
   /** Folds what the journal has gained, with the evidence for the sessions concerned. Returns the number of events. */
   readJournal(now: number): number {
-    const touched = new Set<Followed>();
-    const count = readJournal(this.#offsets, (event) => this.#route(event, touched));
-    this.#unsaved += count;
+    const { count, touched } = this.#foldJournal();
     for (const session of touched) this.#observe(session, now);
     return count;
   }
@@ -89,7 +87,7 @@ export class Monitor {
 
   /** Reads the journal and all the evidence, and forgets what is old. */
   update(now: number): void {
-    this.#unsaved += readJournal(this.#offsets, (event) => this.#route(event));
+    this.#foldJournal();
     for (const [key, at] of this.dismissals) if (now - at > DISMISSAL_MS) this.dismissals.delete(key);
     this.readEvidence(now);
     for (const [key, session] of this.sessions) {
@@ -138,32 +136,46 @@ export class Monitor {
     return { now, host: this.#host, places: this.#places };
   }
 
-  #route(event: SessionEvent, touched?: Set<Followed>): void {
-    if (event.kind === "probe") return;
+  #foldJournal(): { count: number; touched: Set<Followed> } {
+    const touched = new Set<Followed>();
+    const count = readJournal(this.#offsets, (event) => {
+      for (const session of this.#route(event)) {
+        placeEvent(session, event);
+        touched.add(session);
+      }
+    });
+    for (const session of touched) this.#catchUp(session);
+    this.#unsaved += count;
+    return { count, touched };
+  }
+
+  /** Notes what an event says of no session, and returns the sessions that it concerns. */
+  #route(event: SessionEvent): Followed[] {
+    if (event.kind === "probe") return [];
     if (event.kind === "unknown") {
       const count = (this.unknown.get(event.agent)?.count ?? 0) + 1;
-      return void this.unknown.set(event.agent, { count, name: event.name, at: event.at });
+      this.unknown.set(event.agent, { count, name: event.name, at: event.at });
+      return [];
     }
     if (event.kind === "clear" || event.kind === "seen") this.dismissals.set(dismissalKey(event.kind, event), event.at);
-    if (event.kind === "clear") {
-      const meant = [...this.sessions.values()].filter(({ agent, id }) =>
-        [agent, EVERY].includes(event.agent) && [id, EVERY].includes(event.session)
-      );
-      return meant.forEach((session) => this.#add(session, event));
-    }
+    if (event.kind === "clear") return [...this.sessions.values()].filter((session) => isClearedBy(session, event));
     const key = sessionKey(event.agent, event.session);
     let session = this.sessions.get(key);
     if (!session) {
-      if (event.kind === "seen" || (event.kind === "facts" && !event.facts?.cwd)) return;
+      if (event.kind === "seen" || (event.kind === "facts" && !event.facts?.cwd)) return [];
       this.sessions.set(key, session = { ...newTrack(event), cursor: {}, alive: false, pids: [] });
     }
-    this.#add(session, event);
-    touched?.add(session);
+    return [session];
   }
 
   #add(session: Followed, event: SessionEvent): void {
+    placeEvent(session, event);
+    this.#catchUp(session);
+  }
+
+  #catchUp(session: Followed): void {
     const hadEnded = session.activity.ended;
-    addEvent(session, event);
+    catchUp(session);
     if (session.activity.ended && !hadEnded) this.#ended.add(session);
   }
 

@@ -5,10 +5,10 @@ import { attempt } from "../platform/errors.ts";
 import { listFolder } from "../platform/files.ts";
 import { readLines } from "../platform/lines.ts";
 import { isRunning } from "../platform/process.ts";
-import { EVERY, type SessionEvent, sessionKey } from "../session/event.ts";
+import { isClearedBy, type SessionEvent, sessionKey } from "../session/event.ts";
 import { readActivity } from "../session/reading.ts";
 import { type Lane, laneOf, markSignal, type Span } from "../session/timeline.ts";
-import { addEvent, newTrack, type Track } from "../session/track.ts";
+import { addInOrder, newTrack, type Track } from "../session/track.ts";
 import { evidenceFolder } from "./evidence_log.ts";
 import { Places } from "./places.ts";
 import { rowOf } from "./rows.ts";
@@ -28,7 +28,7 @@ export function readTimeline({ from, now }: { from: number; now: number }): Lane
     for (const session of concernedBy(event, sessions)) {
       // A session that is heard from again was alive meanwhile, unless this is a new process resuming it.
       age(session, { now: event.at, alive: event.kind !== "start" && hasOwnProcess(session.track) });
-      addEvent(session.track, event);
+      addInOrder(session.track, event);
       const { signal, listed } = readActivity(session.track, { now: event.at, alive: true });
       markSignal(session.spans, { signal: listed ? signal : "idle", at: event.at });
     }
@@ -60,14 +60,11 @@ function eventsSince(time: number): SessionEvent[] {
 }
 
 function concernedBy(event: SessionEvent, sessions: Map<string, Replayed>): Replayed[] {
-  if (event.kind === "clear") {
-    return [...sessions.values()].filter(({ track }) =>
-      [track.agent, EVERY].includes(event.agent) && [track.id, EVERY].includes(event.session)
-    );
-  }
+  if (event.kind === "clear") return [...sessions.values()].filter(({ track }) => isClearedBy(track, event));
   const key = sessionKey(event.agent, event.session);
-  if (!sessions.has(key)) sessions.set(key, { track: newTrack(event), spans: [] });
-  return [sessions.get(key)!];
+  let session = sessions.get(key);
+  if (!session) sessions.set(key, session = { track: newTrack(event), spans: [] });
+  return [session];
 }
 
 function hasOwnProcess({ facts: { process } }: Track): boolean {

@@ -18,9 +18,8 @@ export function startCall(activity: Activity, call: Call): void {
   }
 }
 
-/** Ends a call and whatever the user was asked about it. A call that never started is remembered as ended. */
+/** Ends a call that has not ended yet, and whatever the user was asked about it. A call that never started is remembered as ended. */
 export function endCall(activity: Activity, end: Call): void {
-  if (hasEnded(activity, end.call)) return;
   const started = findCall(activity.calls, end);
   // The start has the input that a request repeats; the agent may have added to it by the end.
   const ended: Call = { ...end, ...started, at: end.at };

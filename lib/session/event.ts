@@ -143,6 +143,11 @@ export type SessionEvent = Draft & {
 /** As an agent or session id in a `clear` event, this stands for all of them. */
 export const EVERY = "*";
 
+/** Whether a `clear` event is meant for this session. */
+export function isClearedBy({ agent, id }: { agent: string; id: string }, event: SessionEvent): boolean {
+  return [agent, EVERY].includes(event.agent) && [id, EVERY].includes(event.session);
+}
+
 /** Identifies a session among those of all agents. */
 export function sessionKey(agent: string, id: string): string {
   return `${agent}:${id}`;

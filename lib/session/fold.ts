@@ -32,7 +32,9 @@ function apply(activity: Activity, event: SessionEvent): void {
       return;
     case "round-end":
       if (!progress(activity, event)) return;
-      for (const call of event.calls) endCall(activity, { call, sub: event.sub, at: event.at });
+      for (const call of event.calls) {
+        if (!hasEnded(activity, call)) endCall(activity, { call, sub: event.sub, at: event.at });
+      }
       return;
     case "wait":
       return wait(activity, event);

@@ -20,16 +20,21 @@ export interface Track {
   settled: Activity;
   recent: SessionEvent[];
   activity: Activity;
+  /** How many of the newest events `activity` has yet to take in. */
+  behind: number;
 }
 
 /** A track for the session that this event is the first sign of. */
 export function newTrack({ agent, session, at }: SessionEvent): Track {
   const [settled, activity] = [newActivity(at), newActivity(at)];
-  return { agent, id: session, firstAt: at, facts: {}, factsAt: {}, settled, recent: [], activity };
+  return { agent, id: session, firstAt: at, facts: {}, factsAt: {}, settled, recent: [], activity, behind: 0 };
 }
 
-/** Adds an event, in place. The result depends on the events' times, not on the order in which they are added. */
-export function addEvent(track: Track, event: SessionEvent): void {
+/**
+ * Adds an event where its time puts it, whatever the order in which they are added. `activity` stays behind until
+ * `catchUp`, so that each event of a long run is folded only once.
+ */
+export function placeEvent(track: Track, event: SessionEvent): void {
   const { recent } = track;
   if (!event.evidence && event.at < (recent.at(-1)?.at ?? 0) - CLOCK_JUMP_MS) restartClock(track, event.at);
   addFacts(track, event);
@@ -42,9 +47,25 @@ export function addEvent(track: Track, event: SessionEvent): void {
   const place = recent.findLastIndex((earlier) => earlier.at <= step.at) + 1;
   if (isRepeat(recent, place, step)) return;
   recent.splice(place, 0, step);
-  if (place === recent.length - 1) fold(track.activity, step);
-  else refold(track);
+  track.behind = place === recent.length - 1 ? track.behind + 1 : Infinity;
   if (recent.length > WINDOW) fold(track.settled, recent.shift()!);
+}
+
+/** Brings `activity` up to the events that have been placed. */
+export function catchUp(track: Track): void {
+  const { recent, behind } = track;
+  track.behind = 0;
+  if (behind > recent.length) {
+    track.activity = copy(track.settled);
+    track.activity.since = Math.min(track.activity.since, recent[0]!.at);
+  }
+  for (const step of recent.slice(Math.max(0, recent.length - behind))) fold(track.activity, step);
+}
+
+/** Adds an event that is known to be the newest, to a track that will never be given an older one. */
+export function addInOrder(track: Track, event: SessionEvent): void {
+  addFacts(track, event);
+  if (event.kind !== "facts") fold(track.activity, event);
 }
 
 function addFacts(track: Track, { facts, at, evidence }: SessionEvent): void {
@@ -70,13 +91,8 @@ function isRepeat(recent: SessionEvent[], place: number, step: SessionEvent): bo
   return false;
 }
 
-function refold(track: Track): void {
-  track.activity = copy(track.settled);
-  track.activity.since = Math.min(track.activity.since, track.recent[0]!.at);
-  for (const step of track.recent) fold(track.activity, step);
-}
-
 function restartClock(track: Track, at: number): void {
+  catchUp(track);
   const { activity } = track;
   Object.assign(activity, { since: at, heardAt: at, seenAt: 0, answered: [], endedSubagents: [], compacted: null });
   if (activity.finished) activity.finished.at = at - LATE_MS;

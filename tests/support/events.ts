@@ -1,5 +1,5 @@
 import { readActivity } from "../../lib/session/reading.ts";
-import { addEvent, newTrack } from "../../lib/session/track.ts";
+import { catchUp, newTrack, placeEvent } from "../../lib/session/track.ts";
 
 export const T0 = Date.UTC(2027, 0, 1);
 
@@ -8,7 +8,10 @@ export function trackOf(drafts) {
   let at = T0;
   const events = drafts.map((draft) => ({ agent: "test", session: "s", ...draft, at: at = draft.at ?? at + 100 }));
   const track = newTrack(events[0]);
-  for (const event of events) addEvent(track, event);
+  for (const event of events) {
+    placeEvent(track, event);
+    catchUp(track);
+  }
   return track;
 }
 
