@@ -90,7 +90,7 @@ sandboxTest("a session goes with its process, a reused pid does not keep it, and
     {
       kind: "prompt",
       session: "elsewhere",
-      facts: { host: "another-host", process: { pid: killed.process.pid, ancestors: [] } },
+      facts: { host: "another-host", process: { pid: killed.process.pid } },
     },
   );
   killed.process.kill("SIGKILL");

@@ -36,7 +36,7 @@ sandboxTest("a plugin wakes the hub even as its host exits, and notes only what 
     identity: { VIBEMON_OPENCODE_ACCOUNT_ID: "work" },
     profile: { root: box.path(".config/opencode"), explicit: false },
   });
-  assert.equal(prompt.facts.process.ancestors[0], Deno.pid);
+  assert.equal(prompt.facts.process.detached, false);
   assert.equal(stop.outcome, "interrupted");
   assert.doesNotMatch(JSON.stringify(journalOf(box)), /secret/);
   assert.ok(!box.has("other"));

@@ -1,8 +1,8 @@
-import { lineage, processRef } from "../../platform/process.ts";
+import { findProcess, processRef } from "../../platform/process.ts";
 import type { BackgroundTask, Draft, Facts, Happening, Profile } from "../../session/event.ts";
 import { asCount, asList, asObject, type JsonObject } from "../../session/json.ts";
 import { callIn, commonEvents, type EventTable, translateWith } from "../hook_payload.ts";
-import { agentLineage, identityVariables, profileOf, terminalVariables } from "../origin.ts";
+import { agentProcess, identityVariables, profileOf, terminalVariables } from "../origin.ts";
 import { asName, type Translator } from "../translator.ts";
 import { loginOverrides } from "./account_override.ts";
 
@@ -52,10 +52,10 @@ export const claudeTranslator: Translator = {
 
   origin(): Facts {
     const stated = Number(Deno.env.get("CLAUDE_PID"));
-    const line = stated > 0 ? lineage(stated) : agentLineage();
-    const process = processRef(line);
+    const agent = stated > 0 ? findProcess(stated) : agentProcess();
+    const process = processRef(agent);
     return {
-      process: process && { ...process, shared: !stated && line[0]?.name !== "claude" },
+      process: process && { ...process, shared: !stated && agent?.name !== "claude" },
       profile: claudeProfile(),
       terminal: terminalVariables(),
       identity: identityVariables("claude"),

@@ -1,8 +1,8 @@
-import { commandLine, processRef } from "../../platform/process.ts";
+import { commandLine, lineage, processRef } from "../../platform/process.ts";
 import type { Draft, Facts, Profile } from "../../session/event.ts";
 import { asText, type JsonObject } from "../../session/json.ts";
 import { commonEvents, type EventTable, translateWith } from "../hook_payload.ts";
-import { agentLineage, identityVariables, profileOf, terminalVariables } from "../origin.ts";
+import { agentProcess, identityVariables, profileOf, terminalVariables } from "../origin.ts";
 import { asName, type Translator } from "../translator.ts";
 
 const EVENTS: EventTable = {
@@ -26,15 +26,15 @@ export const codexTranslator: Translator = {
   },
 
   origin(): Facts {
-    const line = agentLineage();
-    const process = processRef(line);
-    const isCodex = line[0]?.name.startsWith("codex") ?? false;
+    const agent = agentProcess();
+    const process = processRef(agent);
+    const isCodex = agent?.name.startsWith("codex") ?? false;
     const words = process ? commandLine(process.pid) : [];
     const profile = codexProfile();
     // Every terminal's session runs in one daemon, which has the variables and ancestors of the first terminal.
     if (words.includes("--managed-daemon")) {
       return {
-        process: process && { ...process, shared: true, ancestors: undefined },
+        process: process && { ...process, shared: true, detached: true },
         profile,
         terminal: {},
         identity: {},
@@ -43,7 +43,7 @@ export const codexTranslator: Translator = {
     const isHeadless = words.includes("exec") || words.includes("e") || words.includes("review");
     // The variable also reaches a Codex that a person opens in a terminal which Claude Code once started.
     const isWorker = Deno.env.has("CLAUDE_CODE_CHILD_SESSION") &&
-      (!isCodex || isHeadless || line.some(({ name }) => name === "claude"));
+      (!isCodex || isHeadless || lineage(Deno.ppid).some(({ name }) => name === "claude"));
     return {
       process: process && { ...process, shared: !isCodex || words.some((word) => word.endsWith("-server")) },
       profile,

@@ -4,7 +4,7 @@ import { processRef } from "../../platform/process.ts";
 import type { Draft, Facts } from "../../session/event.ts";
 import { asList, asText, type JsonObject } from "../../session/json.ts";
 import { callIn, type EventTable, translateWith } from "../hook_payload.ts";
-import { agentLineage } from "../origin.ts";
+import { agentProcess } from "../origin.ts";
 import type { Translator } from "../translator.ts";
 import { identityVariables, terminalVariables } from "../variables.ts";
 
@@ -46,7 +46,7 @@ export const cursorTranslator: Translator = {
   isRegistered: (): boolean => / hook cursor\b/.test(readText(`${cursorRoot()}/hooks.json`) ?? ""),
 
   origin(): Facts {
-    const process = processRef(agentLineage());
+    const process = processRef(agentProcess());
     return {
       process: process && { ...process, shared: true },
       profile: { root: cursorRoot(), explicit: false },

@@ -3,7 +3,7 @@ import { commandLine, processRef } from "../../platform/process.ts";
 import type { Draft, Facts, Profile } from "../../session/event.ts";
 import type { JsonObject } from "../../session/json.ts";
 import { callIn, type EventTable, translateWith } from "../hook_payload.ts";
-import { agentLineage } from "../origin.ts";
+import { agentProcess } from "../origin.ts";
 import type { Translator } from "../translator.ts";
 import { identityVariables, terminalVariables } from "../variables.ts";
 
@@ -42,7 +42,7 @@ export const geminiTranslator: Translator = {
   },
 
   origin(): Facts {
-    const process = processRef(agentLineage());
+    const process = processRef(agentProcess());
     const words = process ? commandLine(process.pid) : [];
     return {
       process: process && { ...process, shared: words.includes("--acp") || words.includes("--experimental-acp") },

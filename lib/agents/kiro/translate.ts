@@ -1,10 +1,10 @@
 import { attempt } from "../../platform/errors.ts";
 import { absolute } from "../../platform/paths.ts";
-import { processRef } from "../../platform/process.ts";
+import { findProcess, processRef } from "../../platform/process.ts";
 import type { Draft, Facts } from "../../session/event.ts";
 import { asText, type JsonObject } from "../../session/json.ts";
 import { callIn, type EventTable, translateWith } from "../hook_payload.ts";
-import { agentLineage, profileOf } from "../origin.ts";
+import { agentProcess, profileOf } from "../origin.ts";
 import { hashInput, type Translator } from "../translator.ts";
 import { identityVariables, terminalVariables } from "../variables.ts";
 
@@ -44,10 +44,11 @@ export const kiroTranslator: Translator = {
   },
 
   origin(): Facts {
-    const line = agentLineage();
-    const process = processRef(line);
-    // The CLI can run in the IDE's terminal, so its signs are looked for first.
-    const isCli = Deno.env.has("KIRO_CHAT_CLI_BIN") || line.some(({ name }) => name.startsWith("kiro-cli"));
+    const agent = agentProcess();
+    const process = processRef(agent);
+    // The CLI can run in the IDE's terminal, so its signs are looked for first. Its engine may be a child `bun`.
+    const isCli = Deno.env.has("KIRO_CHAT_CLI_BIN") ||
+      [agent, agent && findProcess(agent.parent)].some((near) => near?.name.startsWith("kiro-cli"));
     const isIde = !isCli && Deno.env.has("VSCODE_PID");
     return {
       process: process && { ...process, shared: !isCli },

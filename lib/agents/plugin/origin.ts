@@ -3,12 +3,9 @@ import { readFileSync, readlinkSync } from "node:fs";
 import process from "node:process";
 import { attempt } from "../../platform/errors.ts";
 import { parseStat } from "../../platform/process_linux.ts";
-import type { ProcessInfo } from "../../platform/process_table.ts";
 import type { Facts } from "../../session/event.ts";
 import { type Environment, identityVariables, terminalVariables } from "../variables.ts";
 import type { Placement } from "./placement.ts";
-
-const MAX_ANCESTORS = 16;
 
 const ENVIRONMENT: Environment = { get: (name) => process.env[name] };
 
@@ -17,24 +14,13 @@ export function pluginOrigin(agent: string, { root, explicit, isService }: Place
   return {
     process: {
       pid: process.pid,
-      start: describe(process.pid)?.start,
+      start: attempt(() => parseStat(process.pid, readFileSync("/proc/self/stat", "utf8")))?.start,
       space: attempt(() => readlinkSync("/proc/self/ns/pid")),
       shared: true,
-      ancestors: isService ? undefined : ancestors(),
+      detached: isService,
     },
     profile: { root, explicit },
     terminal: isService ? {} : terminalVariables(ENVIRONMENT),
     identity: identityVariables(agent, ENVIRONMENT),
   };
-}
-
-// Only Linux tells more than the parent without starting a program.
-function ancestors(): number[] {
-  const pids: number[] = [];
-  for (let pid = process.ppid; pid > 0 && pids.length < MAX_ANCESTORS; pid = describe(pid)?.parent ?? 0) pids.push(pid);
-  return pids;
-}
-
-function describe(pid: number): ProcessInfo | null | undefined {
-  return attempt(() => parseStat(pid, readFileSync(`/proc/${pid}/stat`, "utf8")));
 }
