@@ -18,7 +18,7 @@ const QUESTION = "Keep plan usage current by asking the agents' own CLIs, at mos
 export const usagePart: SetupPart = {
   async install(dialogue: Dialogue, connections: Connection[]): Promise<void> {
     if (dialogue.dryRun || !connections.some(({ agent }) => ["claude", "codex"].includes(agent.name))) return;
-    surveyProfiles(connections.map(({ agent, root }) => ({ provider: agent.name, root })));
+    surveyProfiles(connections.map(({ agent, root }) => ({ name: agent.name, root })));
     if (!dialogue.interactive || loadConfig().problem || readObject(configPath())?.usage_probe !== undefined) return;
     const value = await dialogue.offer(QUESTION);
     dialogue.change({

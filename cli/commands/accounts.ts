@@ -1,7 +1,6 @@
 import { shortPath } from "../../lib/platform/paths.ts";
 import { accountKey, type AccountRef } from "../../lib/session/accounts.ts";
 import type { Account } from "../../lib/usage/identity.ts";
-import { loadState } from "../../lib/usage/state.ts";
 import { type Column, renderTable } from "../../lib/views/columns.ts";
 import type { Input } from "../command.ts";
 import { lookAtUsage } from "../look_at_usage.ts";
@@ -30,8 +29,7 @@ const COLUMNS: Column<Row>[] = [
 ];
 
 export default async function accounts(input: Input): Promise<void> {
-  const { sessions } = await lookAtUsage(input);
-  const state = loadState();
+  const { state, rows: sessions } = await lookAtUsage(input);
   const rows = Object.entries(state.accounts).sort(([a], [b]) => a < b ? -1 : 1).map(([key, { account }]): Row => {
     const uses = (user: { account: AccountRef | null }): boolean =>
       user.account !== null && accountKey(user.account) === key;

@@ -1,10 +1,13 @@
 import { readStatuslineInput } from "../../lib/agents/claude/statusline_input.ts";
 import { loadToggles } from "../../lib/config/statusline.ts";
 import { attempt } from "../../lib/platform/errors.ts";
+import { listFolder } from "../../lib/platform/files.ts";
+import { homePath } from "../../lib/platform/paths.ts";
+import { importBundle } from "../../lib/platform/program.ts";
 import { readPayload } from "../../lib/platform/stdin.ts";
-import { scrobbleSegment } from "../../lib/scrobble/segment.ts";
+import type * as Scrobble from "../../lib/scrobble/segment.ts";
 import { gatherFacts, updateCard } from "../../lib/usage/statusline.ts";
-import { runWrapped } from "../../lib/usage/wrapped.ts";
+import type * as Wrapped from "../../lib/usage/wrapped.ts";
 import { renderStatusline } from "../../lib/views/statusline.ts";
 import { write } from "../screen.ts";
 
@@ -17,12 +20,19 @@ export default async function statusline([flag, wrapped]: string[]): Promise<voi
   const isOff = Deno.env.get("STATUSLINE_DISABLED") === "1" || Deno.env.get("CLAUDE_CODE_ENTRYPOINT") === "local-agent";
   const input = readStatuslineInput(payload ?? {});
   const card = payload && !isOff ? updateCard(input, now) : undefined;
-  if (flag === "--wrap" && wrapped) return write(await runWrapped(wrapped, text));
+  if (flag === "--wrap" && wrapped) {
+    return write(await (await importBundle<typeof Wrapped>("statusline-wrapped")).runWrapped(wrapped, text));
+  }
   if (!payload) throw new Error("Its input was not the JSON that Claude Code sends");
-  const show = loadToggles();
+  const names = listFolder(homePath());
+  const show = loadToggles(names);
   if (!card || !show.statusline) return;
   const columns = Number(Deno.env.get("COLUMNS"));
   const screen = { width: columns > 0 ? Math.max(1, columns - MARGIN) : Infinity, colour: !Deno.env.get("NO_COLOR") };
-  const facts = { ...gatherFacts(input, { card, now }), scrobble: attempt(() => scrobbleSegment(payload, now)) };
+  const facts = gatherFacts(input, { card, now });
+  if (show.scrobble && (names.includes("scrobble") || Deno.env.has("VIBESCROBBLE_AS"))) {
+    const { scrobbleSegment } = await importBundle<typeof Scrobble>("scrobble-segment");
+    facts.scrobble = attempt(() => scrobbleSegment(payload, now));
+  }
   write(`${renderStatusline(facts, { show, now, screen })}\n`);
 }

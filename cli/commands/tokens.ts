@@ -1,5 +1,5 @@
 import { profileOf } from "../../lib/agents/origin.ts";
-import { openLock } from "../../lib/platform/files.ts";
+import { takeLockSync } from "../../lib/platform/lock.ts";
 import { absolute } from "../../lib/platform/paths.ts";
 import { knownRoots } from "../../lib/usage/known_profiles.ts";
 import { usagePath } from "../../lib/usage/state.ts";
@@ -13,6 +13,8 @@ import type { Input } from "../command.ts";
 import { currentScreen, write } from "../screen.ts";
 
 const USAGE_ERROR = 2;
+/** Another run may be indexing many gigabytes. */
+const LOCK_WAIT_MS = 5 * 60_000;
 const MAX_DAYS = 36_500;
 /** A run that is over sooner shows no progress bar. */
 const PROGRESS_AFTER_MS = 300;
@@ -25,9 +27,8 @@ export default function tokens(input: Input): number | void {
     console.error(plain(query));
     return USAGE_ERROR;
   }
-  using lock = openLock(usagePath("tokens.lock"));
-  lock.lockSync(true);
-  const database = openIndex();
+  using _lock = takeLockSync(usagePath("tokens.lock"), { waitMs: LOCK_WAIT_MS });
+  using database = openIndex();
   const onUnreadable = (path: string, reason: string): void =>
     console.error(plain(`Warning: ${path} is not counted: ${reason}`));
   updateIndex(database, { rootsOf, onProgress: progressBar(), onUnreadable });

@@ -8,6 +8,8 @@ const MAX_OUTPUT_CHARS = 8 * 1024 * 1024;
 const MAX_REASON_CHARS = 160;
 /** A CLI may be saving a login that it has just renewed, so it gets this long to leave by itself. */
 const GRACE_MS = 2_000;
+const SIGNALS: Deno.Signal[] = IS_WINDOWS ? [] : ["SIGINT", "SIGTERM", "SIGHUP"];
+const INTERRUPTED = 130;
 
 export interface Exchange extends Pick<Asking, "env" | "cwd" | "timeoutMs"> {
   /** The JSON lines to open with. Without any, the program gets no input. */
@@ -33,6 +35,7 @@ export async function converse([program, ...args]: string[], exchange: Exchange)
   const child = program ? attempt(() => new Deno.Command(program, options).spawn()) : undefined;
   const heard: Heard = { end: child ? "exited" : "missing", stdout: "", stderr: "" };
   if (!child) return heard;
+  using _ending = endWithUs(child);
 
   const writer = child.stdin.getWriter();
   const send = (message: JsonObject): void =>
@@ -53,8 +56,6 @@ export async function converse([program, ...args]: string[], exchange: Exchange)
   if (!await within(timeoutMs, output)) heard.end = "hung";
   hangUp();
   if (heard.end !== "hung") await within(GRACE_MS, Promise.all([child.status, errors]));
-  attempt(() => IS_WINDOWS ? child.kill("SIGKILL") : Deno.kill(-child.pid, "SIGKILL"));
-  child.unref();
   return { ...heard };
 }
 
@@ -88,6 +89,22 @@ export function refusalOf(name: string, message: string): Failure {
 /** The failure for a reply that no longer has the shape that we know. */
 export function changedReply(name: string): Failure {
   return { kind: "changed", reason: `${name} gave a reply that this version of vibemon does not understand` };
+}
+
+// Ends the program's whole group when disposed of, or when we are interrupted: Ctrl+C does not reach another group.
+function endWithUs(child: Deno.ChildProcess): Disposable {
+  const end = (): void => attempt(() => IS_WINDOWS ? child.kill("SIGKILL") : Deno.kill(-child.pid, "SIGKILL"));
+  const leave = (): never => Deno.exit(INTERRUPTED);
+  addEventListener("unload", end);
+  for (const signal of SIGNALS) Deno.addSignalListener(signal, leave);
+  return {
+    [Symbol.dispose](): void {
+      for (const signal of SIGNALS) Deno.removeSignalListener(signal, leave);
+      removeEventListener("unload", end);
+      end();
+      child.unref();
+    },
+  };
 }
 
 // After `onText` has had enough the rest is read and dropped, since a closed pipe would crash the program.

@@ -50,12 +50,6 @@ export interface Stated {
   model?: string | undefined;
 }
 
-/** What an agent has left in its own files. The readings are that login's. */
-export interface Left {
-  login: Login | undefined;
-  readings: Reading[];
-}
-
 /** Why a CLI gave no reading. */
 export interface Failure {
   kind: "missing" | "hung" | "denied" | "signed-out" | "no-plan" | "rate-limited" | "changed" | "error";

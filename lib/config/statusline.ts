@@ -1,6 +1,8 @@
 // `statusline.json`. It is read at every render, so it does without the schema library.
-import { exists, readObject } from "../platform/files.ts";
+import { exists, listFolder, readObject } from "../platform/files.ts";
 import { homePath } from "../platform/paths.ts";
+
+const FILE = "statusline.json";
 
 /** Each toggle's default, by its key without "show_". */
 const DEFAULTS = {
@@ -22,28 +24,29 @@ const DEFAULTS = {
 
 export type Toggles = Record<keyof typeof DEFAULTS, boolean>;
 
-/** The toggles, each from its variable, else `statusline.json`, else `config.json`, else its default. */
-export function loadToggles(): Toggles {
-  const files = [readObject(togglesPath()), readObject(homePath("config.json"))];
-  return Object.fromEntries(
-    Object.entries(DEFAULTS).map(([name, fallback]) => {
-      const variable = Deno.env.get(`VIBEMON_SHOW_${name.toUpperCase()}`);
-      const stored = files[0]?.[`show_${name}`] ?? files[1]?.[`show_${name}`] ?? fallback;
-      return [name, variable ? variable !== "0" : Boolean(stored)];
-    }),
-  ) as Toggles;
+/**
+ * The toggles, each from its variable, else `statusline.json`, else `config.json`, else its default. A caller who has
+ * listed the home gives its names, since opening a file that is not there costs more than reading one.
+ */
+export function loadToggles(names: string[] = listFolder(homePath())): Toggles {
+  const [own, fallback] = [FILE, "config.json"].map((name) => names.includes(name) ? readObject(homePath(name)) : {});
+  const toggles = { ...DEFAULTS };
+  for (const name of Object.keys(DEFAULTS) as (keyof Toggles)[]) {
+    const variable = Deno.env.get(`VIBEMON_SHOW_${name.toUpperCase()}`);
+    const given = variable || (own?.[`show_${name}`] ?? fallback?.[`show_${name}`] ?? DEFAULTS[name]);
+    toggles[name] = Boolean(given) && given !== "0" && given !== "false";
+  }
+  return toggles;
 }
 
 /** What is wrong with `statusline.json`, if anything is. */
 export function togglesFault(): string | undefined {
-  const stored = readObject(togglesPath());
-  if (!stored) return exists(togglesPath()) ? `${togglesPath()} is not a JSON object, so it is ignored` : undefined;
-  const wrong = Object.keys(DEFAULTS).map((name) => `show_${name}`).find((key) =>
-    typeof (stored[key] ?? true) !== "boolean"
-  );
-  return wrong && `${wrong} in ${togglesPath()} must be true or false`;
-}
-
-function togglesPath(): string {
-  return homePath("statusline.json");
+  const path = homePath(FILE);
+  const stored = readObject(path);
+  if (!stored) return exists(path) ? `${path} is not a JSON object in UTF-8, so it is ignored` : undefined;
+  const keys = Object.keys(DEFAULTS).map((name) => `show_${name}`);
+  const unknown = Object.keys(stored).find((key) => key.startsWith("show") && !keys.includes(key));
+  if (unknown) return `${JSON.stringify(unknown)} in ${path} is not one of ${keys.join(", ")}`;
+  const wrong = keys.find((key) => typeof (stored[key] ?? true) !== "boolean");
+  return wrong && `${wrong} in ${path} must be true or false`;
 }

@@ -3,6 +3,7 @@ import { loadToggles } from "../config/statusline.ts";
 import { replaceFile } from "../platform/files.ts";
 import { accountKey } from "../session/accounts.ts";
 import type { Snapshot } from "../session/snapshot.ts";
+import { isLoginReplaced } from "../usage/bindings.ts";
 import { DirtyFolders } from "../usage/dirty.ts";
 import type { UsageState } from "../usage/state.ts";
 import { type Summary, SUMMARY_VERSION, summaryPath } from "../usage/summary.ts";
@@ -53,7 +54,7 @@ export class StatuslineFeed {
       const session = this.hub.monitor.sessions.get(key);
       const dirty = this.#dirty.has(session?.facts.cwd ?? "") || undefined;
       return [key.slice(PREFIX.length), {
-        account: accountKey(binding.account),
+        account: isLoginReplaced(state, binding) ? undefined : accountKey(binding.account),
         dirty,
         compactedAt: session?.activity.compacted?.at,
       }];

@@ -1,6 +1,7 @@
 // The tokens that other machines hold for this hub. Only their hashes are kept.
 import { UserError } from "../platform/errors.ts";
-import { exists, fileStamp, openLock, readObject, replaceFile } from "../platform/files.ts";
+import { exists, fileStamp, readObject, replaceFile } from "../platform/files.ts";
+import { takeLockSync } from "../platform/lock.ts";
 import { homePath } from "../platform/paths.ts";
 
 const FORMAT_VERSION = 1;
@@ -73,8 +74,7 @@ export async function findToken(secret: string): Promise<HubToken | undefined> {
 }
 
 function changeTokens(change: (tokens: HubToken[]) => HubToken[]): void {
-  using lock = openLock(homePath("hub-tokens.lock"));
-  lock.lockSync(true);
+  using _lock = takeLockSync(homePath("hub-tokens.lock"));
   replaceFile(storePath(), `${JSON.stringify({ version: FORMAT_VERSION, tokens: change(listTokens()) }, null, 2)}\n`);
 }
 

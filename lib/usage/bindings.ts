@@ -17,7 +17,7 @@ import {
   type Whereabouts,
 } from "./profiles.ts";
 import { keepAccount, offerReadings } from "./readings.ts";
-import type { Binding, Draft } from "./state.ts";
+import type { Binding, Draft, UsageState } from "./state.ts";
 
 /** As much of a session as its account depends on. */
 export type Session = Pick<Track, "agent" | "id" | "facts"> & Partial<Pick<Track, "recent" | "activity">>;
@@ -42,7 +42,15 @@ export function bindSession(draft: Draft, session: Session, now: number): Bindin
   const { detected, ...found } = lookUp(draft, { agent, facts: facts as Whereabouts, now });
   const account = named(detected, naming);
   keepAccount(draft, account);
-  return draft.state.sessions[key] = { ...found, generation, naming, detected: detected.id, account, boundAt: now };
+  const binding = { ...found, generation, naming, detected: detected.id, account, boundAt: now };
+  return draft.state.sessions[key] = { ...binding, context: known?.context };
+}
+
+/** Whether the session's profile has been signed in to by someone else since, so that its figures may be either's. */
+export function isLoginReplaced({ profiles }: UsageState, { profile: key, detected }: Binding): boolean {
+  const profile = profiles[key ?? ""];
+  return detected.startsWith("auto:") && profile?.login !== undefined &&
+    detectedAccount(profile, profile.login).id !== detected;
 }
 
 /** Gives a provisional binding the account that its own look-up found. */

@@ -1,15 +1,18 @@
 // The accounts as one process sees them. The hub keeps a book and `status` opens one, so both give the same answer.
 import { messageOf } from "../platform/errors.ts";
+import { openLock } from "../platform/files.ts";
+import { takeLockSync } from "../platform/lock.ts";
 import { clearProblem, recordProblem } from "../platform/problems.ts";
 import type { Snapshot } from "../session/snapshot.ts";
 import { bindSessions, collectReadings, type Look } from "./collect.ts";
 import { appendHistory } from "./history.ts";
-import { type Draft, loadState, openStateLock, saveState, stateStamp, type UsageState } from "./state.ts";
+import { type Draft, loadState, saveState, stateLockPath, stateStamp, type UsageState } from "./state.ts";
 import { shareState } from "./vibemon_files.ts";
-import { accountViews, labelSessions } from "./view.ts";
+import { accountViews, labelSessions, scaleContexts } from "./view.ts";
 
 /** The hub looks at every event, and no source is worth reading more often than this. */
 const COLLECT_EVERY_MS = 1_000;
+const LOCK_WAIT_MS = 10_000;
 const PROBLEM = "usage files";
 
 export class Book {
@@ -28,6 +31,7 @@ export class Book {
       if (isDue || draft.changed) collectReadings(draft, look);
     });
     labelSessions(this.state, snapshot.sessions);
+    scaleContexts(this.state, { rows: snapshot.sessions, sessions: look.sessions });
     snapshot.accounts = accountViews(this.state, { rows: snapshot.sessions, now: look.now });
   }
 
@@ -40,7 +44,7 @@ export class Book {
     try {
       change(draft);
       if (!draft.changed && !this.state.unshared) return void (this.#stamp = stamp);
-      using lock = openStateLock();
+      using lock = openLock(stateLockPath());
       if (!lock.tryLockSync(true) || stateStamp() !== stamp) return void (this.#collectedAt = 0);
       commit(draft);
       this.#stamp = stateStamp();
@@ -52,8 +56,7 @@ export class Book {
 
 /** Changes the stored state, waiting for its lock. For commands, which have something of their own to save. */
 export function changeState<Result>(change: (draft: Draft) => Result): Result {
-  using lock = openStateLock();
-  lock.lockSync(true);
+  using _lock = takeLockSync(stateLockPath(), { waitMs: LOCK_WAIT_MS });
   const draft: Draft = { state: loadState(), changed: false, points: [] };
   const result = change(draft);
   if (draft.changed || draft.state.unshared) commit(draft);

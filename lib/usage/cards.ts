@@ -15,8 +15,8 @@ export interface Card {
   /** There was no earlier card to compare with, so the readings may be old. */
   unproven: boolean;
   readings: Reading[];
-  /** The context percentage, and since when it has read the same. */
-  context: { percent: number | null; since: number };
+  /** The context in use, and since when it has read the same. */
+  context: { percent: number | null; tokens: number | null; since: number };
 }
 
 /** The folder of the cards. */
@@ -40,4 +40,9 @@ export function writeCard(card: Card): void {
   // Renaming over a file makes ext4 start writing it out, which a render would wait for.
   attempt(() => Deno.removeSync(cardPath(card.session)));
   replaceFile(cardPath(card.session), JSON.stringify({ version: VERSION, ...card }));
+}
+
+/** When a file was last changed, or 0 where there is none. */
+export function modifiedAt(path: string): number {
+  return attempt(() => Deno.statSync(path).mtime?.getTime()) ?? 0;
 }

@@ -1,10 +1,10 @@
 // Takes in what the agents have left. It runs at every look, so each source costs one `stat` while it is unchanged.
-import { attempt } from "../platform/errors.ts";
+import { isSameWindow, type Reading } from "../agents/plan.ts";
 import { listFolder, remove } from "../platform/files.ts";
 import { accountKey } from "../session/accounts.ts";
 import { sessionKey } from "../session/event.ts";
-import { bindSession, followRollout, type Session } from "./bindings.ts";
-import { type Card, cardsFolder, readCard } from "./cards.ts";
+import { bindSession, followRollout, isLoginReplaced, type Session } from "./bindings.ts";
+import { type Card, cardsFolder, modifiedAt, readCard } from "./cards.ts";
 import { scanClaude } from "./profiles.ts";
 import { offerReadings } from "./readings.ts";
 import type { Draft } from "./state.ts";
@@ -50,9 +50,9 @@ export function collectReadings(draft: Draft, look: Look): void {
 function takeCards(draft: Draft, look: Look): void {
   const { state } = draft;
   const since = state.cardsReadAt > look.now ? 0 : state.cardsReadAt - STAMP_LAG_MS;
-  if (changedAt(cardsFolder()) <= Math.max(0, since)) return;
+  if (modifiedAt(cardsFolder()) <= Math.max(0, since)) return;
   const files = listFolder(cardsFolder()).map((name) => `${cardsFolder()}/${name}`)
-    .map((path) => ({ path, at: changedAt(path) })).sort((a, b) => a.at - b.at);
+    .map((path) => ({ path, at: modifiedAt(path) })).sort((a, b) => a.at - b.at);
   for (const { path, at } of files) {
     const card = at > since && path.endsWith(".json") ? readCard(path) : undefined;
     if (card) takeCard(draft, card, look);
@@ -62,16 +62,29 @@ function takeCards(draft: Draft, look: Look): void {
   draft.changed = true;
 }
 
-function takeCard(draft: Draft, { session: id, facts, readings, unproven }: Card, { sessions, now }: Look): void {
+function takeCard(draft: Draft, card: Card, { sessions, now }: Look): void {
+  const { session: id, facts, readings, unproven, context: { percent, tokens } } = card;
   const key = sessionKey("claude", id);
   const binding = draft.state.sessions[key] ?? bindSession(draft, { agent: "claude", id, facts }, now);
   if (!binding) return;
+  if (percent !== null && tokens) binding.context = { percent, tokens };
+
+  const windows = draft.state.accounts[accountKey(binding.account)]?.windows ?? {};
+  const profile = draft.state.profiles[binding.profile ?? ""];
+  // A break in the figures is what `/login` looks like, so it does not wait for the next scan.
+  if (profile && !readings.every((reading) => continues(reading, windows[reading.key]))) {
+    scanClaude(draft, profile, now);
+  }
+  if (isLoginReplaced(draft.state, binding)) return;
   // A turn that began after our newest reading is proof enough of a reply since.
   const activity = sessions.get(key)?.activity;
   const promptedAt = (activity?.turn ?? activity?.finished)?.startedAt ?? 0;
-  const known = Object.values(draft.state.accounts[accountKey(binding.account)]?.windows ?? {});
-  const mayBeOld = unproven && known.some(({ observedAt }) => observedAt > promptedAt);
+  const mayBeOld = unproven && Object.values(windows).some(({ observedAt }) => observedAt > promptedAt);
   offerReadings(draft, { account: binding.account, readings, now, unproven: mayBeOld });
+}
+
+function continues(reading: Reading, known: Reading | undefined): boolean {
+  return known !== undefined && isSameWindow(known, reading) && reading.percent >= known.percent;
 }
 
 function forgetOld({ state }: Draft, { sessions, now }: Look): void {
@@ -84,8 +97,4 @@ function forgetOld({ state }: Draft, { sessions, now }: Look): void {
     const isLive = Object.values(windows).some(({ resetsAt }) => (resetsAt ?? 0) > now);
     if (!inUse.has(key) && !isLive) delete state.accounts[key];
   }
-}
-
-function changedAt(path: string): number {
-  return attempt(() => Deno.statSync(path).mtime?.getTime()) ?? 0;
 }

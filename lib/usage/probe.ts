@@ -6,7 +6,8 @@ import { askKiro } from "../agents/kiro/account.ts";
 import { readKiroCredits } from "../agents/kiro/usage.ts";
 import type { Answer } from "../agents/plan.ts";
 import { loadConfig } from "../config/load.ts";
-import { exists, openLock } from "../platform/files.ts";
+import { exists } from "../platform/files.ts";
+import { takeLock } from "../platform/lock.ts";
 import { homePath, shortPath } from "../platform/paths.ts";
 import { accountKey } from "../session/accounts.ts";
 import { settle } from "./bindings.ts";
@@ -14,17 +15,16 @@ import { changeState } from "./book.ts";
 import { signedIn, unidentified } from "./identity.ts";
 import { detectedAccount, setLogin } from "./profiles.ts";
 import { offerReadings } from "./readings.ts";
-import { attemptAfter, dueProfiles } from "./schedule.ts";
+import { attemptAfter, attemptBegun, dueProfiles, type Occasion } from "./schedule.ts";
 import { type Draft, type KnownProfile, loadState, usagePath } from "./state.ts";
 
 const AT_A_TIME = 2;
+const LOCK_WAIT_MS = 5 * 60_000;
 
-/** Asks each profile that is due, or with `refreshAt` each that has not been asked since then. */
-export async function askProfiles({ refreshAt }: { refreshAt?: number | undefined } = {}): Promise<void> {
-  using lock = openLock(usagePath("probe.lock"));
-  await lock.lock(true);
-  const allowed = loadConfig().config.usage_probe;
-  const queue = dueProfiles(loadState(), { now: Date.now(), allowed, attended: true, refreshAt });
+/** Asks each profile that is due, after any other process that is asking. */
+export async function askProfiles(occasion: Omit<Occasion, "now">): Promise<void> {
+  using _lock = await takeLock(usagePath("probe.lock"), { waitMs: LOCK_WAIT_MS });
+  const queue = dueProfiles(loadState(), { ...occasion, now: Date.now() });
   async function work(): Promise<void> {
     for (let key = queue.shift(); key !== undefined; key = queue.shift()) await askProfile(key);
   }
@@ -34,11 +34,11 @@ export async function askProfiles({ refreshAt }: { refreshAt?: number | undefine
 /** Takes in what a profile's CLI said when it was asked at `at`. */
 export function takeAnswer(draft: Draft, { key, answer, at }: { key: string; answer: Answer; at: number }): void {
   const { state } = draft;
-  const profile = state.profiles[key]!;
+  const profile = state.profiles[key];
+  // Its folder may have been deleted meanwhile.
+  if (!profile) return;
   const { login, readings = [], failure } = answer;
-  const detected = login === undefined
-    ? detectedAccount(profile, profile.login)
-    : detectedAccount(profile, login ?? undefined);
+  const detected = detectedAccount(profile, login === undefined ? profile.login : login ?? undefined);
   if (login !== undefined) {
     const inFile = profile.provider === "claude" && !login
       ? readClaudeState({ ...profile, root: profile.path }).login
@@ -72,16 +72,11 @@ async function askProfile(key: string): Promise<void> {
   const at = Date.now();
   // Stored first, so that the wait holds even if this process is killed.
   const profile = changeState((draft) => {
-    const profile = draft.state.profiles[key]!;
-    profile.attempt = {
-      failures: 0,
-      ...profile.attempt,
-      at,
-      nextAt: attemptAfter(undefined, { at, failure: undefined }).nextAt,
-    };
-    draft.changed = true;
+    const profile = draft.state.profiles[key];
+    if (profile) [profile.attempt, draft.changed] = [attemptBegun(profile.attempt, at), true];
     return profile;
   });
+  if (!profile) return;
   const answer = await ask(profile);
   changeState((draft) => takeAnswer(draft, { key, answer, at }));
 }

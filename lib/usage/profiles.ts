@@ -78,7 +78,8 @@ export function scanClaude(draft: Draft, profile: KnownProfile, now: number): vo
   const folder = { root: profile.path, explicit: profile.explicit };
   const stamp = `${profile.explicit} ${fileStamp(claudeStateFile(folder))}`;
   if (stamp === profile.scanned?.stamp) return;
-  const { login, readings } = readClaudeState(folder);
+  const { login, readings, isTorn } = readClaudeState(folder);
+  if (isTorn) return;
   const isRefuted = login && signedIn(profile.provider, login).id === profile.refuted;
   profile.scanned = { at: now, stamp };
   setLogin(draft, profile, { login: isRefuted ? undefined : login, at: Math.max(now, profile.checkedAt) });

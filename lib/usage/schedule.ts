@@ -4,6 +4,8 @@ import { accountKey, HAVE_PLANS } from "../session/accounts.ts";
 import type { Attempt, KnownProfile, UsageState } from "./state.ts";
 
 export const ASK_EVERY_MS = 5 * 60_000;
+const QUICK_RETRY_MS = 20_000;
+const QUICK_RETRIES = 2;
 const LONGEST_BACK_OFF_MS = 60 * 60_000;
 const LONGEST_RETRY_AFTER_MS = 6 * 60 * 60_000;
 
@@ -30,11 +32,21 @@ export function dueProfiles(state: UsageState, occasion: Occasion): string[] {
     .sort((a, b) => askedAt(a) - askedAt(b)).map(([key]) => key);
 }
 
-/** The record of an attempt. Each failure in a row doubles the wait, and `Retry-After` can only lengthen it. */
+/** The record of an attempt that has begun. The first after a pause, such as a sleep, may be retried quickly. */
+export function attemptBegun(before: Attempt | undefined, at: number): Attempt {
+  const isAfterPause = !before || at - before.nextAt > ASK_EVERY_MS;
+  return { failures: 0, ...before, ...isAfterPause && { quickRetries: QUICK_RETRIES }, at, nextAt: at + ASK_EVERY_MS };
+}
+
+/** The record of its end. Each failure in a row doubles the wait, and `Retry-After` can only lengthen it. */
 export function attemptAfter(
   before: Attempt | undefined,
   { at, failure }: { at: number; failure: Failure | undefined },
 ): Attempt {
+  // Only "error" can be the network's: a 429 is never hurried.
+  if (failure?.kind === "error" && before?.quickRetries) {
+    return { ...before, at, nextAt: at + QUICK_RETRY_MS, failure, quickRetries: before.quickRetries - 1 };
+  }
   const failures = failure ? (before?.failures ?? 0) + 1 : 0;
   const backOff = Math.min(LONGEST_BACK_OFF_MS, ASK_EVERY_MS * 2 ** Math.max(0, failures - 1));
   const wait = Math.max(backOff, Math.min(LONGEST_RETRY_AFTER_MS, failure?.retryAfterMs ?? 0));
@@ -52,7 +64,9 @@ function isDue(key: string, { state, now, allowed, attended, refreshAt }: Occasi
   if (isHalted(attempt)) return false;
   // Nothing but `whoami` tells whose a Kiro CLI session is.
   if (context === "kiro-cli") {
-    return Object.values(state.sessions).some(({ profile, provisional }) => provisional && profile === key);
+    return Object.values(state.sessions).some(({ profile, provisional, boundAt }) =>
+      provisional && profile === key && boundAt <= now
+    );
   }
   // Kiro's IDE has its credits in a file, so reading them needs no leave.
   if (isWaiting || !attended || (!allowed && provider !== "kiro")) return false;

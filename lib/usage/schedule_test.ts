@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { attemptAfter, dueProfiles } from "./schedule.ts";
+import { attemptAfter, attemptBegun, dueProfiles } from "./schedule.ts";
 
 const MINUTE = 60_000;
 const NOW = 1_000 * MINUTE;
@@ -40,4 +40,26 @@ Deno.test("the wait doubles up to an hour", () => {
     () => (attempt = attemptAfter(attempt, { at: 0, failure: { kind: "error" } })).nextAt / MINUTE,
   );
   assert.deepEqual(waits, [5, 10, 20, 40, 60, 60]);
+});
+
+Deno.test("after a pause an error is retried twice in 20 seconds, but a rate limit is not, nor an error in steady use", () => {
+  function waits(kind, attempt) {
+    return Array.from({ length: 4 }, (_, index) => {
+      const at = index ? attempt.nextAt : NOW;
+      attempt = attemptAfter(attemptBegun(attempt, at), { at, failure: { kind } });
+      return (attempt.nextAt - at) / 1000;
+    });
+  }
+  assert.deepEqual(waits("error", asked(480)), [20, 20, 300, 600]);
+  assert.deepEqual(waits("rate-limited", asked(480)), [300, 600, 1200, 2400]);
+  assert.deepEqual(waits("error", asked(6)), [300, 600, 1200, 2400]);
+});
+
+Deno.test("a Kiro session from the future does not have its CLI asked over and over", () => {
+  const due = (boundAt) =>
+    dueProfiles({
+      profiles: { k: { provider: "kiro", context: "kiro-cli" } },
+      sessions: { s: { profile: "k", provisional: true, boundAt } },
+    }, OCCASION);
+  assert.deepEqual([due(NOW), due(NOW + MINUTE)], [["k"], []]);
 });

@@ -1,6 +1,6 @@
 // `usage/state.json`: the profiles, whose each session is, and the newest readings.
 import type { Failure, Login, Reading } from "../agents/plan.ts";
-import { fileStamp, openLock, readObject, replaceFile } from "../platform/files.ts";
+import { fileStamp, readObject, replaceFile } from "../platform/files.ts";
 import { homePath } from "../platform/paths.ts";
 import { isObject } from "../session/json.ts";
 import type { Account, Naming, Place } from "./identity.ts";
@@ -16,6 +16,8 @@ export interface Attempt {
   /** It is not asked again before this. */
   nextAt: number;
   failures: number;
+  /** How many more failures are tried again at once, as the network may not be back after a sleep. */
+  quickRetries?: number;
   failure?: Failure | undefined;
 }
 
@@ -52,6 +54,8 @@ export interface Binding {
   provisional?: boolean;
   /** Its rollout, as last read. */
   stamp?: string;
+  /** What its statusline last said: this many tokens of context are this percentage. */
+  context?: { percent: number; tokens: number } | undefined;
 }
 
 /** The newest reading of a window, with some earlier ones for its pace. */
@@ -119,6 +123,6 @@ export function saveState(state: UsageState): void {
 }
 
 /** The lock that a writer holds from reading the state until it has saved it. */
-export function openStateLock(): Deno.FsFile {
-  return openLock(usagePath("state.lock"));
+export function stateLockPath(): string {
+  return usagePath("state.lock");
 }

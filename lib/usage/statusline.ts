@@ -11,7 +11,7 @@ import { baseName } from "../platform/paths.ts";
 import { recordProblem } from "../platform/problems.ts";
 import { sessionKey } from "../session/event.ts";
 import type { StatuslineFacts } from "../views/statusline.ts";
-import { type Card, cardPath, readCard, writeCard } from "./cards.ts";
+import { type Card, cardPath, modifiedAt, readCard, writeCard } from "./cards.ts";
 import { readSummary } from "./summary.ts";
 
 /** The session's card, replaced if the input holds news. A failure to store it costs the line nothing. */
@@ -19,15 +19,18 @@ export function updateCard(input: StatuslineInput, now: number): Card {
   const session = input.session ?? "";
   const before = session ? readCard(cardPath(session)) : undefined;
   const figures = claudeReadings(input.limits, 0);
-  // A window leaves the input when it resets, which is no sign of a reply. A changed figure is.
-  const hasNewFigure = figures.some(({ key, percent, resetsAt }) =>
-    !before?.readings.some((old) => old.key === key && old.percent === percent && old.resetsAt === resetsAt)
+  // Only what the input still holds is kept: a session that is resumed under another login begins with no figures.
+  const repeated = figures.flatMap(({ key, percent, resetsAt }) =>
+    before?.readings.find((old) => old.key === key && old.percent === percent && old.resetsAt === resetsAt) ?? []
   );
+  // A window leaves the input when it resets, which is no sign of a reply. A changed figure is.
+  const hasNewFigure = repeated.length < figures.length;
   const marker = [input.apiMs, input.costUsd, input.outputTokens].join();
   const hasNews = before?.marker !== marker || hasNewFigure;
-  if (!hasNews && before.context.percent === input.context) return before;
+  const isSameContext = before?.context.percent === input.context && before.context.tokens === input.contextTokens;
+  if (!hasNews && isSameContext) return { ...before, readings: repeated };
 
-  const observedAt = before ? now : Math.min(now, lastWritten(input.transcript) ?? now);
+  const observedAt = before ? now : Math.min(now, modifiedAt(input.transcript ?? "") || now);
   const card: Card = {
     session,
     facts: {
@@ -37,8 +40,8 @@ export function updateCard(input: StatuslineInput, now: number): Card {
     },
     marker,
     unproven: hasNews ? !before : before.unproven,
-    readings: hasNews ? figures.map((reading) => ({ ...reading, observedAt })) : before.readings,
-    context: before?.context.percent === input.context ? before.context : { percent: input.context, since: now },
+    readings: hasNews ? figures.map((reading) => ({ ...reading, observedAt })) : repeated,
+    context: isSameContext ? before.context : { percent: input.context, tokens: input.contextTokens, since: now },
   };
   try {
     if (session && Deno.env.get("VIBEMON_SUPPRESS_HOOKS") !== "1") {
@@ -58,8 +61,7 @@ export function gatherFacts(input: StatuslineInput, { card, now }: { card: Card;
   const repository = input.folder ? findRepository(input.folder) : undefined;
   const waiting = summary.needsYou.filter(({ key }) => key !== sessionKey("claude", card.session));
   const readings = newestReadings(card, { shared: summary.readings[known?.account ?? ""] ?? [], now });
-  const observedAt = Math.max(...readings.map((reading) => reading.observedAt));
-  const iso = (time: number | null): string | null => time === null ? null : new Date(time).toISOString();
+  const fresh = readings.filter(({ observedAt }) => now - observedAt <= STALE_MS);
   return {
     ...input,
     // Some versions go on sending the old figure after a compaction.
@@ -68,13 +70,9 @@ export function gatherFacts(input: StatuslineInput, { card, now }: { card: Card;
     project: repository?.name ?? (input.folder && baseName(input.folder)),
     branch: repository ? currentBranch(repository) : null,
     dirty: known?.dirty ?? false,
-    windows: readings.map(({ key, model, percent, resetsAt }) => ({
-      key,
-      model,
-      usedPercent: percent,
-      resetsAt: iso(resetsAt),
-    })),
-    staleSince: readings.length && now - observedAt > STALE_MS ? iso(observedAt) : null,
+    // A model's week comes from other sources than the rest, and an old one would pass for new beside them.
+    windows: fresh.length ? fresh : readings,
+    staleSince: fresh.length || !readings.length ? null : Math.max(...readings.map(({ observedAt }) => observedAt)),
   };
 }
 
@@ -84,8 +82,4 @@ function newestReadings({ readings, unproven }: Card, { shared, now }: { shared:
     if (supersedes(reading, { known: newest.get(reading.key), now, unproven })) newest.set(reading.key, reading);
   }
   return [...newest.values()];
-}
-
-function lastWritten(path: string | null): number | undefined {
-  return path === null ? undefined : attempt(() => Deno.statSync(path).mtime?.getTime());
 }

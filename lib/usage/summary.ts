@@ -9,7 +9,7 @@ export interface Summary {
   version: typeof SUMMARY_VERSION;
   needsYou: { key: string; project: string }[];
   /** Claude Code's sessions, by id. */
-  sessions: Record<string, { account: string; dirty?: boolean | undefined; compactedAt?: number | undefined }>;
+  sessions: Record<string, { account?: string; dirty?: boolean; compactedAt?: number }>;
   readings: Record<string, Reading[]>;
 }
 

@@ -1,27 +1,28 @@
 // A thorough look at every profile, for the commands and before any CLI is asked.
 import { claudeProfile } from "../agents/claude/translate.ts";
 import { codexProfile } from "../agents/codex/translate.ts";
-import { kiroDatabase } from "../agents/kiro/usage.ts";
+import { kiroDatabase } from "../agents/kiro/account_database.ts";
 import { identityVariables } from "../agents/origin.ts";
 import { exists } from "../platform/files.ts";
 import { absolute } from "../platform/paths.ts";
 import { changeState } from "./book.ts";
 import { knownRoots } from "./known_profiles.ts";
 import { noteProfile, placeOf, profileKey, scanClaude, scanCodex, type Whereabouts } from "./profiles.ts";
+import type { UsageState } from "./state.ts";
 import { takeSharedReadings } from "./vibemon_files.ts";
 
-/** A settings folder that `install` has connected. */
+/** A settings folder that `install` has connected, with its agent's name. */
 export interface Connected {
-  provider: string;
+  name: string;
   root: string;
 }
 
 const PROFILES = { claude: claudeProfile, codex: codexProfile };
 
 /** Adds the profiles that no session has shown yet, and reads what each has left in its own files. */
-export function surveyProfiles(connected: Connected[] = []): void {
+export function surveyProfiles(connected: Connected[]): UsageState {
   const found = discover(connected);
-  changeState((draft) => {
+  return changeState((draft) => {
     const now = Date.now();
     for (const [provider, facts] of found) {
       // What a session noted is better evidence than this shell's variables.
@@ -35,6 +36,7 @@ export function surveyProfiles(connected: Connected[] = []): void {
       else if (profile.provider === "codex") scanCodex(draft, profile, now);
     }
     takeSharedReadings(draft, now);
+    return draft.state;
   });
 }
 
@@ -42,7 +44,7 @@ function discover(connected: Connected[]): [string, Whereabouts][] {
   const found = Object.entries(PROFILES).flatMap(([provider, profileHere]) => {
     const standard = absolute(`~/.${provider}`);
     const roots = [
-      ...connected.filter((one) => one.provider === provider).map(({ root }) => root),
+      ...connected.filter(({ name }) => name === provider).map(({ root }) => root),
       ...knownRoots(provider),
     ];
     const identity = identityVariables(provider);

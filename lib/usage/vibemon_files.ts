@@ -51,7 +51,8 @@ function isBucket(name: string): boolean {
   return name === "session" || name.startsWith("week_");
 }
 
-function readingsIn(entry: JsonObject): Reading[] {
+/** The readings in one account's entry of the shared cache. */
+export function readingsIn(entry: JsonObject): Reading[] {
   return Object.keys(entry).filter(isBucket).flatMap((name) => {
     const bucket = asObject(entry[name]);
     const observedAt = fromSeconds(bucket.updated_at ?? entry.updated_at);

@@ -2,6 +2,7 @@
 import { STALE_MS } from "../agents/plan.ts";
 import { accountKey, type AccountView, type UsageWindow } from "../session/accounts.ts";
 import type { SessionView } from "../session/snapshot.ts";
+import type { Look } from "./collect.ts";
 import { refOf } from "./identity.ts";
 import { paceOf } from "./pace.ts";
 import { currentAccount } from "./profiles.ts";
@@ -17,13 +18,31 @@ export function labelSessions(state: UsageState, rows: SessionView[]): void {
   }
 }
 
-/** The accounts that a row uses, that have a reading, or that should have one. */
-export function accountViews(state: UsageState, { rows, now }: { rows: SessionView[]; now: number }): AccountView[] {
+/**
+ * Puts each row's context on its statusline's scale. Claude Code counts against the window at which it compacts, which
+ * only the statusline is told of: its hooks state the model's window, which can be far larger.
+ */
+export function scaleContexts(
+  state: UsageState,
+  { rows, sessions }: Pick<Look, "sessions"> & { rows: SessionView[] },
+): void {
+  for (const row of rows) {
+    const [scale, tokens] = [state.sessions[row.key]?.context, sessions.get(row.key)?.facts.contextTokens];
+    if (scale && typeof tokens === "number") row.context = Math.min(100, scale.percent * tokens / scale.tokens);
+  }
+}
+
+/** The accounts that a row uses, that have a reading, or that should have one. `everyProfile` adds those signed out. */
+export function accountViews(
+  state: UsageState,
+  { rows, now, everyProfile }: { rows: SessionView[]; now: number; everyProfile?: boolean },
+): AccountView[] {
   const used = new Set(rows.flatMap(({ account }) => account ? accountKey(account) : []));
   const current = new Set(Object.values(state.profiles).map(({ account }) => accountKey(account)));
   return Object.entries(state.accounts).sort(([a], [b]) => a < b ? -1 : 1).flatMap(([key, { account }]) => {
     const view = viewAccount(state, { key, now });
-    const isExpected = current.has(key) && (account.kind !== "profile" || view.windows.length > 0 || view.unavailable);
+    const isExpected = current.has(key) &&
+      (everyProfile || account.kind !== "profile" || view.windows.length > 0 || view.unavailable);
     return used.has(key) || isExpected || view.windows.some(({ usedPercent }) => usedPercent !== null) ? view : [];
   });
 }

@@ -1,27 +1,27 @@
 // The line that Claude Code shows under its prompt.
-import type { UsageWindow } from "../session/accounts.ts";
 import { paint, type Screen, type Style } from "./columns.ts";
-import { countdown, describeAge, formatCost, formatCount } from "./usage.ts";
+import { formatCost, formatCount, formatMinutes } from "./usage.ts";
 import { drawBar, styleOf } from "./usage_bar.ts";
 import { formatDuration, formatPercent, plain, UNKNOWN } from "./words.ts";
 
 const SEPARATOR = " │ ";
 const MAX_BRANCH_CHARS = 13;
 const MAX_SCROBBLE_CELLS = 60;
+const ESCAPE = 0x1b;
 const SOON_MS = 30 * 60_000;
 const CELLS = { context: 10, usage: 6 };
 
 /** VibeMon's marks for a branch, by its name or the part before the slash. */
-const BRANCH_MARKS: [RegExp, string][] = [
-  [/^(dev|develop|development)$/, "🌱"],
-  [/^feat(ure)?$/, "✨"],
-  [/^(bug)?fix$/, "🐛"],
-  [/^hotfix$/, "🔥"],
-  [/^release$/, "📦"],
-  [/^chore$/, "🧹"],
-  [/^refactor$/, "♻️"],
-  [/^docs?$/, "📝"],
-  [/^(test|exp|experiment)$/, "🧪"],
+const BRANCH_MARKS: [mark: string, ...kinds: string[]][] = [
+  ["🌱", "dev", "develop", "development"],
+  ["✨", "feat", "feature"],
+  ["🐛", "fix", "bugfix"],
+  ["🔥", "hotfix"],
+  ["📦", "release"],
+  ["🧹", "chore"],
+  ["♻️", "refactor"],
+  ["📝", "doc", "docs"],
+  ["🧪", "test", "exp", "experiment"],
 ];
 
 /** What goes first as the screen narrows. "bars" leaves the percentages. */
@@ -41,7 +41,13 @@ const SHEDDING = [
   "usage",
 ];
 
-export type ShownWindow = Pick<UsageWindow, "key" | "model" | "usedPercent" | "resetsAt">;
+/** One limit of the plan. Times are epoch milliseconds: the first `Date` would have the runtime load the time zone. */
+export interface ShownWindow {
+  key: string;
+  model?: string | undefined;
+  percent: number;
+  resetsAt: number | null;
+}
 
 /** What the line can show. What is unknown is `null`. */
 export interface StatuslineFacts {
@@ -60,7 +66,7 @@ export interface StatuslineFacts {
   context: number | null;
   windows: ShownWindow[];
   /** When the windows were measured, if that is too long ago to go unsaid. */
-  staleSince: string | null;
+  staleSince: number | null;
   version: string | null;
   /** The session's public work log, where that is on. */
   scrobble?: { text: string; board: string | undefined } | undefined;
@@ -95,9 +101,13 @@ export function renderStatusline(
 // It may count too many, but never too few. The library that tables use would add a seventh to a render's time.
 function cellsOf(text: string): number {
   let cells = 0;
-  // deno-lint-ignore no-control-regex
-  for (const character of text.replace(/\x1b\[\d+m/g, "")) {
-    const code = character.codePointAt(0)!;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.codePointAt(at)!;
+    if (code === ESCAPE) {
+      at = text.indexOf("m", at);
+      continue;
+    }
+    if (code > 0xffff) at++;
     const isNarrow = code < 0x1100 || (code >= 0x2010 && code <= 0x2027) || (code >= 0x2500 && code <= 0x257f);
     cells += isNarrow ? 1 : 2;
   }
@@ -140,27 +150,27 @@ function describeBranch(branch: string): string {
   const kind = branch.toLowerCase().split("/")[0]!;
   const letters = [...branch];
   const name = letters.length > MAX_BRANCH_CHARS ? `${letters.slice(0, MAX_BRANCH_CHARS).join("")}...` : branch;
-  return `${BRANCH_MARKS.find(([pattern]) => pattern.test(kind))?.[1] ?? "🌿"} ${name}`;
+  return `${BRANCH_MARKS.find((kinds) => kinds.includes(kind, 1))?.[0] ?? "🌿"} ${name}`;
 }
 
 function usageSegment({ windows, staleSince }: StatuslineFacts, look: Look): string | null {
-  const [fullestModel] = windows.filter(({ model }) => model).sort((a, b) => b.usedPercent! - a.usedPercent!);
+  const [fullestModel] = windows.filter(({ model }) => model).sort((a, b) => b.percent - a.percent);
   const lettered: [string, ShownWindow | undefined][] = [
     ["S", windows.find(({ key }) => key === "session")],
     ["W", windows.find(({ key }) => key === "week_all")],
     [plain([...fullestModel?.model ?? ""][0] ?? "").toUpperCase(), fullestModel],
   ];
   const parts = lettered.flatMap(([letter, window]) =>
-    window ? `${letter} ${gauge(window.usedPercent!, { ...look, cells: CELLS.usage })}` : []
+    window ? `${letter} ${gauge(window.percent, { ...look, cells: CELLS.usage })}` : []
   );
-  const age = staleSince && paint(`(${describeAge({ observedAt: staleSince }, look.now)})`, "dim", look);
+  const age = staleSince !== null && paint(`(${formatMinutes(look.now - staleSince)} ago)`, "dim", look);
   return parts.length ? ["📊", ...parts, age].filter(Boolean).join(" ") : null;
 }
 
 function resetSegment(window: ShownWindow | undefined, look: Look): string | null {
-  const left = Date.parse(window?.resetsAt ?? "") - look.now;
+  const left = (window?.resetsAt ?? 0) - look.now;
   const style = left <= SOON_MS ? "red" : left <= 2 * SOON_MS ? "yellow" : "dim";
-  return left > 0 ? paint(`⏳ ${countdown(window!, look.now)}`, style, look) : null;
+  return left > 0 ? paint(`⏳ ${formatMinutes(left)}`, style, look) : null;
 }
 
 function gauge(percent: number, look: Look & { cells: number }): string {

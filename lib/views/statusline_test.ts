@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { stripVTControlCharacters } from "node:util";
 import * as fc from "fast-check";
 import { widthOf } from "./columns.ts";
 import { renderStatusline } from "./statusline.ts";
@@ -18,7 +19,7 @@ const FACTS = {
   context: 0,
   staleSince: null,
   version: "2.1.0",
-  windows: [{ key: "session", usedPercent: 50, resetsAt: new Date(3_600_000).toISOString() }],
+  windows: [{ key: "session", percent: 50, resetsAt: 3_600_000 }],
 };
 
 const render = (facts, { width = Infinity, colour = false, now = 0, show = {} } = {}) =>
@@ -42,6 +43,22 @@ Deno.test("a narrow line keeps who needs the user, and then the plan", () => {
 });
 
 Deno.test("an old reading shows its age, and a reset that has passed no countdown", () => {
-  const line = render({ staleSince: new Date(0).toISOString() }, { now: 7_200_000, show: { version: false } });
+  const line = render({ staleSince: 0 }, { now: 7_200_000, show: { version: false } });
   assert.match(line, /📊 S ━━━╌╌╌ 50% \(2h00m ago\)$/);
+});
+
+Deno.test("each toggle takes away its own segment and no other", () => {
+  const facts = { needsYou: ["api"], linesAdded: 1, scrobble: { text: "bot" } };
+  const names = "needs_you project git model tokens cost duration lines memory usage usage_reset scrobble version";
+  const all = render(facts).split(" │ ");
+  assert.equal(all.length, names.split(" ").length);
+  for (const [index, name] of names.split(" ").entries()) {
+    assert.deepEqual(render(facts, { show: { [name]: false } }).split(" │ "), all.toSpliced(index, 1));
+  }
+});
+
+Deno.test("colours take no room", () => {
+  for (let width = 20; width < 160; width++) {
+    assert.equal(stripVTControlCharacters(render({}, { width, colour: true })), render({}, { width }));
+  }
 });

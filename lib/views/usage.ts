@@ -27,7 +27,7 @@ export function describeUsed({ usedPercent }: Pick<UsageWindow, "usedPercent">):
 
 /** A length of time to the minute: "<1m", "42m", "3h05m", "2d4h". */
 export function formatMinutes(ms: number): string {
-  return ms < 60_000 ? "<1m" : formatDuration(ms).replace(/\d+s$/, "");
+  return ms < 60_000 ? "<1m" : ms < 3_600_000 ? `${Math.floor(ms / 60_000)}m` : formatDuration(ms);
 }
 
 /** The time left until the reset, or "—" where that is unknown or past. */

@@ -3,7 +3,18 @@ import { appendFileSync } from "node:fs";
 import { encodeEvents, journalFileName } from "../../lib/journal/line.ts";
 import { until } from "../support/sandbox.ts";
 import { POSIX, sandboxTest } from "../support/test.ts";
-import { claudeHook, claudeId, hashOf, percents, signIn, writeRollout } from "../support/usage.ts";
+import {
+  claudeHook,
+  claudeId,
+  hashOf,
+  HOUR,
+  inSeconds,
+  percents,
+  render,
+  signIn,
+  statuslineInput,
+  writeRollout,
+} from "../support/usage.ts";
 
 const accountOf = async (box, id) => (await box.session(id)).account;
 const listed = async (box, env) => JSON.parse(await box.ok(["accounts", "--json"], { env })).accounts;
@@ -37,6 +48,41 @@ sandboxTest("a session keeps its account through a new login, and the next sessi
   await claudeHook(box, "old", { source: "resume" });
   assert.equal((await accountOf(box, "old")).id, claudeId("user2"));
 }, POSIX);
+
+const usedBy = async (box) =>
+  Object.fromEntries((await box.status()).accounts.map(({ id, windows }) => [id, windows[0]?.usedPercent]));
+
+sandboxTest("after /login in a session, the new login's figures do not replace the old one's", async (box) => {
+  signIn(box, "u1");
+  await claudeHook(box, "s");
+  await render(box, statuslineInput("s", { used: 100 }));
+  assert.deepEqual(await usedBy(box), { [claudeId("u1")]: 100 });
+  signIn(box, "user2");
+  const input = statuslineInput("s", { used: 3, apiMs: 900, resetsAt: inSeconds(4 * HOUR) });
+  assert.match(await render(box, input), /S \S+ 3%/);
+  assert.deepEqual(await usedBy(box), { [claudeId("u1")]: 100, [claudeId("user2")]: undefined });
+}, POSIX);
+
+sandboxTest("a session that is resumed under another login brings no figures along", async (box) => {
+  signIn(box, "u1");
+  await claudeHook(box, "s");
+  await render(box, statuslineInput("s", { used: 100 }));
+  await box.status();
+  signIn(box, "user2");
+  await claudeHook(box, "s", { source: "resume" });
+  const { context_window: window } = statuslineInput("s");
+  await render(box, statuslineInput("s", { context_window: { ...window, used_percentage: 6 } }));
+  assert.deepEqual(await usedBy(box), { [claudeId("u1")]: 100, [claudeId("user2")]: undefined });
+  await until(async () => !(await render(box, statuslineInput("s"))).includes("📊"));
+}, POSIX);
+
+sandboxTest("a state file that is half written signs nobody out", async (box) => {
+  signIn(box, "u1");
+  await listed(box);
+  box.write(".claude.json", '{"oauthAccount": {"accountU');
+  startSession(box, "claude", { id: "s", root: ".claude" });
+  assert.equal((await accountOf(box, "s")).id, claudeId("u1"));
+});
 
 sandboxTest("the provider's variable outranks the general one, and a name alone keeps the detected id", async (box) => {
   signIn(box, "u1");
@@ -115,6 +161,7 @@ sandboxTest("Kiro's CLI is asked who is signed in, and that says nothing of the 
   await until(async () => (await accountOf(box, "cli")).id === id);
   const ide = hashOf("profile-v1", "kiro", Deno.hostname(), `${box.path(".kiro")}#kiro-ide`, "");
   assert.equal((await accountOf(box, "ide")).id, `profile:${ide}`);
+  assert.match(await box.ok(["usage"]), /k@example.com\n +unavailable: kiro-cli does not report its credits\n/);
 }, POSIX);
 
 sandboxTest("opencode goes by its saved connection, and OpenClaw by its map or else its agent", async (box) => {

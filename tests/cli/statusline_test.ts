@@ -4,7 +4,7 @@ import { lineage } from "../../lib/platform/process.ts";
 import { widthOf } from "../../lib/views/columns.ts";
 import { until } from "../support/sandbox.ts";
 import { POSIX, sandboxTest } from "../support/test.ts";
-import { claudeHook, HOUR, inSeconds, render, signIn, statuslineInput } from "../support/usage.ts";
+import { claudeHook, HOUR, inSeconds, planLimits, render, signIn, statuslineInput } from "../support/usage.ts";
 
 const SETTINGS = ".claude/settings.json";
 
@@ -54,8 +54,16 @@ sandboxTest("a variable outranks statusline.json, which outranks config.json", a
     await render(box, { cost: { total_lines_removed: 3, total_cost_usd: "?" } }),
     "📥 — 📤 — │ 💰 — │ ⏱️ — │ -3",
   );
-  box.write(".vibemon/statusline.json", "{");
-  assert.match((await box.run(["doctor"])).stdout, /statusline.json is not a JSON object/);
+  assert.doesNotMatch(await render(box, statuslineInput("s"), { VIBEMON_SHOW_COST: "false" }), /💰/);
+  const faults = [
+    ["{", /statusline.json is not a JSON object/],
+    [{ show_costs: false }, /"show_costs" in .* is not one of/],
+    [{ show_cost: "no" }, /show_cost in .* must be true or false/],
+  ];
+  for (const [content, warning] of faults) {
+    box.write(".vibemon/statusline.json", content);
+    assert.match((await box.run(["doctor"])).stdout, warning);
+  }
 });
 
 sandboxTest("turned off or given bad input it prints nothing, and hidden it still collects", async (box) => {
@@ -101,6 +109,27 @@ sandboxTest(
   },
   POSIX,
 );
+
+sandboxTest("every view has the statusline's context figure, and follows the transcript on that scale", async (box) => {
+  const reply = (tokens) => ({ type: "assistant", message: { usage: { input_tokens: tokens } } });
+  const transcript = box.append("s.jsonl", reply(21_212));
+  const hook = { event: "Stop", transcript_path: transcript, context_window: { context_window_size: 1_000_000 } };
+  await claudeHook(box, "s", hook);
+  assert.equal((await box.session("s")).context, 2.1212);
+  assert.match(await render(box, statuslineInput("s")), /🧠 \S+ 5%/);
+  assert.equal((await box.session("s")).context, 5);
+  box.append(transcript, reply(3 * 21_212));
+  const hub = await box.hub();
+  await until(async () => (await hub.snapshot()).sessions[0].context === 15);
+}, POSIX);
+
+sandboxTest("a model's week that is a day old is not shown beside fresh figures", async (box) => {
+  const cached = { fetchedAtMs: Date.now() - 22 * HOUR, accountUuid: "u1", utilization: planLimits(5) };
+  signIn(box, "u1", { cachedUsageUtilization: cached });
+  await claudeHook(box, "s");
+  await until(async () => /O \S+ 33.25% \(22h00m ago\)/.test(await render(box, statuslineInput("s"))));
+  assert.match(await render(box, statuslineInput("s", { used: 40, apiMs: 900 })), /📊 S \S+ 40% │/);
+}, POSIX);
 
 sandboxTest("changes are marked, and 100 commits succeed while renders are cancelled", async (box) => {
   const { git, cwd, workspace } = await repository(box, "main");

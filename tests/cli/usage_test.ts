@@ -155,8 +155,62 @@ sandboxTest("activity goes on while a CLI hangs", async (box) => {
   await claudeHook(box, "s", { event: "Stop", process });
   const hub = await box.hub();
   assert.deepEqual([(await hub.snapshot()).signal, claude.asked()], ["done", []]);
+  assert.match(await box.ok(["usage"]), /no reading yet/);
+  assert.equal(claude.calls().length, 1);
   box.write("go", "");
   await until(async () => (await hub.snapshot()).accounts[0].windows.length);
+}, POSIX);
+
+sandboxTest("a CLI that hangs ends with the command that is interrupted", async (box) => {
+  subscriber(box).answer({ first: 'sleep 60 & echo $! > "$HOME/helper.pid"; wait' });
+  const command = box.spawn([...box.command, "usage"], { stdout: "null", stderr: "null" });
+  const helper = await until(() => Number(box.read("helper.pid")));
+  command.kill("SIGINT");
+  await until(() => !lineage(helper).length, "its helper to end");
+}, POSIX);
+
+sandboxTest("after a sleep the old reading stays, and a failure is soon tried again", async (box) => {
+  const claude = subscriber(box);
+  await usageOf(box);
+  letTimePass(box, 8 * HOUR);
+  claude.answer({ error: "getaddrinfo ENOTFOUND" });
+  const [failed] = await usageOf(box);
+  assert.deepEqual([failed.stale, percents(failed).at(-1)], [true, ["Opus week", 33.25]]);
+  claude.answer({ limits: planLimits(7) });
+  letTimePass(box, 20_000);
+  const [again] = await usageOf(box);
+  assert.deepEqual([again.stale, again.unavailable, percents(again)[0]], [false, null, ["5h", 7]]);
+}, POSIX);
+
+sandboxTest("the hub asks only with leave, and the CLI gets the user's proxy but no key", async (box) => {
+  const claude = subscriber(box, { usage_probe: false });
+  claude.answer({ first: 'echo "$HTTPS_PROXY$ANTHROPIC_API_KEY" > "$HOME/seen"', limits: planLimits(1) });
+  await claudeHook(box, "s", { event: "UserPromptSubmit", env: { HTTPS_PROXY: "made-up-proxy" } });
+  await box.hub();
+  await usageOf(box);
+  assert.deepEqual(claude.calls(), []);
+  box.write(".vibemon/config.json", { usage_probe: true });
+  await until(async () => (await box.status()).accounts[0].windows.length);
+  assert.equal(box.read("seen"), "made-up-proxy\n");
+  await box.ok(["usage", "--refresh"], { env: { ANTHROPIC_API_KEY: "made-up-key" } });
+  assert.equal(box.read("seen"), "\n");
+}, POSIX);
+
+sandboxTest("two profiles are asked at a time", async (box) => {
+  const claude = subscriber(box, {});
+  const folders = [".claude", "second", "third"];
+  const first = 'echo "$1" >> "$HOME/waiting"; while [ -d "$HOME" ] && [ ! -f "$HOME/go" ]; do sleep 0.05; done';
+  for (const folder of folders) {
+    signIn(box, "u1", { folder });
+    claude.answer({ folder, first, limits: planLimits(1) });
+    await box.ok(["accounts"], { env: { CLAUDE_CONFIG_DIR: box.path(folder) } });
+  }
+  const refreshed = usageOf(box, "--refresh");
+  await until(() => box.read("waiting") === "auth\nauth\n");
+  const begun = Object.values(box.json(".vibemon/usage/state.json").profiles).filter(({ attempt }) => attempt);
+  box.write("go", "");
+  await refreshed;
+  assert.deepEqual([begun.length, claude.asked().sort()], [2, folders]);
 }, POSIX);
 
 sandboxTest("an idle session's old figure and an expired window change nothing, but a real fall does", async (box) => {

@@ -4,8 +4,15 @@ import { exists, readObject } from "../../platform/files.ts";
 import { absolute } from "../../platform/paths.ts";
 import type { Profile } from "../../session/event.ts";
 import { asCount, asObject, asText } from "../../session/json.ts";
-import type { Left } from "../plan.ts";
+import type { Login, Reading } from "../plan.ts";
 import { claudeReadings } from "./usage.ts";
+
+export interface ClaudeState {
+  login: Login | undefined;
+  readings: Reading[];
+  /** The file is there but cannot be read, as while it is being written, which says nothing of the login. */
+  isTorn?: boolean;
+}
 
 /** The state file. It lies beside the default folder, and inside one that the variable names. */
 export function claudeStateFile({ root, explicit }: Profile): string {
@@ -16,8 +23,9 @@ export function claudeStateFile({ root, explicit }: Profile): string {
 }
 
 /** The login, with the usage that Claude Code last fetched for it. */
-export function readClaudeState(profile: Profile): Left {
-  const state = readObject(claudeStateFile(profile)) ?? {};
+export function readClaudeState(profile: Profile): ClaudeState {
+  const state = readObject(claudeStateFile(profile));
+  if (!state) return { login: undefined, readings: [], isTorn: exists(claudeStateFile(profile)) };
   const [account, cached] = [asObject(state.oauthAccount), asObject(state.cachedUsageUtilization)];
   const [subject, organization] = [asText(account.accountUuid), asText(account.organizationUuid)];
   if (!subject || !organization) return { login: undefined, readings: [] };

@@ -16,7 +16,9 @@ export interface StatuslineInput {
   apiMs: number | null;
   linesAdded: number | null;
   linesRemoved: number | null;
+  /** Claude Code's own percentage, as its `/context` shows it: a share of the window at which it compacts. */
   context: number | null;
+  contextTokens: number | null;
   limits: unknown;
 }
 
@@ -28,7 +30,7 @@ export function readStatuslineInput(payload: JsonObject): StatuslineInput {
     session: asName(payload.session_id) ?? null,
     folder: asText(asObject(payload.workspace).current_dir) ?? asText(payload.cwd) ?? null,
     transcript: asText(payload.transcript_path) ?? null,
-    model: (asName(model.display_name) ?? asName(model.id) ?? "Claude").replace(/^Claude /, ""),
+    model: (asName(model.display_name) ?? asName(model.id) ?? "Claude").replace("Claude ", ""),
     version: asName(payload.version) ?? null,
     inputTokens: count(window.total_input_tokens),
     outputTokens: count(window.total_output_tokens),
@@ -37,19 +39,18 @@ export function readStatuslineInput(payload: JsonObject): StatuslineInput {
     apiMs: count(cost.total_api_duration_ms),
     linesAdded: count(cost.total_lines_added),
     linesRemoved: count(cost.total_lines_removed),
-    context: contextIn(window),
+    ...contextIn(window),
     limits: payload.rate_limits,
   };
 }
 
-function contextIn(window: JsonObject): number | null {
+function contextIn(window: JsonObject): Pick<StatuslineInput, "context" | "contextTokens"> {
   const usage = asObject(window.current_usage);
   const parts = [usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens]
     .filter((part) => part !== undefined).map((part) => asCount(part) ?? NaN);
-  const counted = parts.length
-    ? parts.reduce((a, b) => a + b) * 100 / (asCount(window.context_window_size) || NaN)
-    : NaN;
+  const tokens = parts.length ? parts.reduce((a, b) => a + b) : NaN;
+  const counted = tokens * 100 / (asCount(window.context_window_size) || NaN);
   // More tokens than the window holds means that the stated window is wrong, and so is a percentage made from it.
   const percent = counted > 100 ? NaN : asCount(window.used_percentage) ?? counted;
-  return percent <= 100 ? percent : null;
+  return { context: percent <= 100 ? percent : null, contextTokens: asCount(tokens) ?? null };
 }

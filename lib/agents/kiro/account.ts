@@ -2,7 +2,7 @@
 import { asText, parseObject } from "../../session/json.ts";
 import { changedReply, converse, refusalOf, silenceOf } from "../ask.ts";
 import { findOnPath } from "../copies.ts";
-import type { Answer, Asking } from "../plan.ts";
+import type { Answer, Asking, Failure } from "../plan.ts";
 
 const NAME = "kiro-cli";
 
@@ -19,5 +19,6 @@ export async function askKiro(profile: Asking): Promise<Answer> {
     return { login: null, failure: isSignedOut ? refusalOf(NAME, "not signed in") : changedReply(NAME) };
   }
   const organization = `${method}:${asText(who?.startUrl) ?? ""}`;
-  return { login: { subject: email, organization, email, evidence: "kiro-whoami-email" } };
+  const failure: Failure = { kind: "no-plan", reason: `${NAME} does not report its credits` };
+  return { login: { subject: email, organization, email, evidence: "kiro-whoami-email" }, failure };
 }

@@ -1,30 +1,17 @@
 // The monthly credits that Kiro's IDE keeps in its own database.
 import { DatabaseSync } from "node:sqlite";
 import { messageOf } from "../../platform/errors.ts";
-import { exists } from "../../platform/files.ts";
-import { absolute } from "../../platform/paths.ts";
-import { asCount, asList, asObject, asTime, parseObject } from "../../session/json.ts";
+import { asCount, asList, asObject, asText, asTime, parseObject } from "../../session/json.ts";
 import { type Answer, MONTH, readingOf } from "../plan.ts";
+import { kiroDatabase } from "./account_database.ts";
 
+const MAX_STATE_CHARS = 1024 * 1024;
 /** Only this member is selected, so nothing else that the IDE keeps under the key reaches us. */
 const QUERY = `SELECT json_extract(CAST(value AS TEXT), '$."kiro.resourceNotifications.usageState"') AS state
   FROM ItemTable WHERE key = 'kiro.kiroAgent'`;
 
-/** The IDE's database, if it has one here. */
-export function kiroDatabase(): string | undefined {
-  const folders = [
-    "~/Library/Application Support",
-    Deno.env.get("APPDATA"),
-    Deno.env.get("XDG_CONFIG_HOME"),
-    "~/.config",
-  ];
-  return folders.flatMap((folder) => folder ? absolute(`${folder}/Kiro/User/globalStorage/state.vscdb`) : [])
-    .find(exists);
-}
-
 /** The credits as the IDE last stored them, at the time that it gives. */
-export function readKiroCredits(): Answer {
-  const path = kiroDatabase();
+export function readKiroCredits(path: string | undefined = kiroDatabase()): Answer {
   try {
     const state = asObject(path && parseObject(storedState(path)));
     const credit = asObject(asList(state.usageBreakdowns).find((row) => asObject(row).type === "CREDIT"));
@@ -41,10 +28,6 @@ export function readKiroCredits(): Answer {
 }
 
 function storedState(path: string): string | undefined {
-  const database = new DatabaseSync(path, { readOnly: true });
-  try {
-    return database.prepare(QUERY).get()?.state as string | undefined;
-  } finally {
-    database.close();
-  }
+  using database = new DatabaseSync(path, { readOnly: true });
+  return asText(database.prepare(QUERY).get()?.state, MAX_STATE_CHARS);
 }
