@@ -21,7 +21,7 @@ export function commonEvents(questions: string[]): EventTable {
     PreToolUse: (payload) => ({
       kind: "tool-start",
       ...callIn(payload),
-      ...(questions.includes(String(payload.tool_name)) && { asks: true }),
+      ...(questions.some((name) => name === payload.tool_name) && { asks: true }),
     }),
     PostToolUse: (payload) => ({ kind: "tool-end", ...callIn(payload) }),
     PermissionRequest: (payload) => ({ kind: "wait", ...callIn(payload) }),
