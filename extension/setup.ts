@@ -56,9 +56,12 @@ export class Setup {
 
   /** The agents on this machine. */
   async agents(): Promise<FoundAgent[]> {
-    const agents: FoundAgent[] = this.#find() ? JSON.parse(await this.run(["editor-agents"])).agents : [];
+    const program = this.#find();
+    const agents: FoundAgent[] = program ? JSON.parse(await this.run(["editor-agents"])).agents : [];
     this.hasNoAgents = !agents.some(({ connected }) => connected);
     commands.executeCommand("setContext", "vibemon.hasAgents", !this.hasNoAgents);
+    if (program && program.source !== "carried") this.#tickStep("install");
+    if (!this.hasNoAgents) this.#tickStep("connect");
     return agents;
   }
 
@@ -126,6 +129,13 @@ export class Setup {
       workspaceFolders: (workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath),
       env: process.env,
     });
+  }
+
+  // A step that waits for a context key never ticks if the key was set before the editor read the walkthrough. This
+  // command fails until then too, but only after it has saved the tick.
+  #tickStep(step: string): void {
+    const id = `${this.#context.extension.id}#start#${step}`;
+    commands.executeCommand("welcome.markStepComplete", id).then(undefined, () => {});
   }
 
   // Files rather than `globalState`, which every remote host would share.

@@ -146,6 +146,12 @@ sandboxTest("the extension at work", async (box, test) => {
     assert.notEqual((await box.hub()).pid, pid);
   });
 
+  await step("has ticked the walkthrough's steps that were done before it started", async () => {
+    await billing.command("vibemon: Open Walkthrough");
+    const ticked = billing.page.locator(".getting-started-step:has(.codicon.complete) .step-title");
+    await billing.shows(ticked, /^Install the program\nConnect your agents/);
+  });
+
   await step("follows its settings", async () => {
     editor.configure({ "vibemon.statusBar.otherSessions": false });
     await billing.shows(billing.state, /^Thinking$/);
