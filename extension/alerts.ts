@@ -1,19 +1,11 @@
 // Shows the hub's alerts, in one window only.
 import { commands, window, workspace } from "vscode";
+import type { Alert } from "../lib/outputs/alerts/alert.ts";
 import { inert, joined } from "../lib/views/editor_text.ts";
 import type { Here } from "./here.ts";
 import type { Link } from "./link.ts";
 
-/** What the hub offers to every window before it turns to the desktop's own notifications. */
-export interface OfferedAlert {
-  id: string;
-  kind: string;
-  title: string;
-  body: string;
-  sessionKey: string | null;
-}
-
-const SETTING_OF: Record<string, string> = {
+const SETTING_OF: Record<Alert["kind"], string> = {
   "needs-you": "needsYou",
   "finished": "finished",
   "failed": "failed",
@@ -22,10 +14,9 @@ const SETTING_OF: Record<string, string> = {
 };
 
 /** Claims an alert if this window has the focus, and shows it unless the user is looking at its session or declined it. */
-export async function showAlert(alert: OfferedAlert, { link, here }: { link: Link; here: Here }): Promise<void> {
+export async function showAlert(alert: Alert, { link, here }: { link: Link; here: Here }): Promise<void> {
   const { id, kind, title, body, sessionKey } = alert;
-  if (!window.state.focused) return;
-  if (!(await link.hub.post(`alerts/${encodeURIComponent(id)}/claim`)).claimed) return;
+  if (!await link.hub.claim(`alerts/${id}`, window.state.focused ? 0 : null)) return;
   const session = link.sessions.find(({ key }) => key === sessionKey);
   if (session && here.isLookingAt(session)) return;
   if (!workspace.getConfiguration("vibemon.notify").get(SETTING_OF[kind] ?? kind, true)) return;

@@ -9,7 +9,7 @@ import { type FeedHandlers, readFeed } from "../lib/views/feed.ts";
 const REPLY_BUDGET_MS = 90_000;
 
 export class HubClient {
-  /** The dashboard's address, which holds the token. */
+  /** The dashboard's address, which holds a pass for this run of the hub. */
   readonly dashboard: URL;
   /** Our own, since the editor's default one may lead to the user's proxy. */
   readonly #agent = new Agent();
@@ -22,9 +22,9 @@ export class HubClient {
     this.dashboard = new URL(printed.trim());
   }
 
-  /** Passes on the event stream, and resolves when it has ended. */
+  /** Passes on the event stream, and resolves when it has ended. The hub waits for an answer to each offer in it. */
   async follow(handlers: FeedHandlers, signal: AbortSignal): Promise<void> {
-    const reply = await this.#send("/api/v1/events", { signal });
+    const reply = await this.#send("/api/v1/events?editor", { signal });
     try {
       await readFeed(Readable.toWeb(reply) as ReadableStream<Uint8Array>, handlers);
     } finally {
@@ -35,6 +35,11 @@ export class HubClient {
   /** Posts to a route below `/api/v1/`, and returns the object that it answers with. */
   async post(route: string, body: JsonObject = {}): Promise<JsonObject> {
     return await bodyOf(await this.#send(`/api/v1/${route}`, { body }));
+  }
+
+  /** Answers an offer, and returns whether this window has it. The lowest rank wins, and `null` declines. */
+  async claim(offer: string, rank: number | null): Promise<boolean> {
+    return (await this.post(`${offer}/claim`, { rank })).claimed === true;
   }
 
   async #send(path: string, { body, signal }: { body?: JsonObject; signal?: AbortSignal }): Promise<IncomingMessage> {

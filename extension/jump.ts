@@ -1,5 +1,4 @@
 // Takes the user to a session, and tells the hub what they have seen.
-import { setTimeout as sleep } from "node:timers/promises";
 import { commands, env, UIKind, Uri, window, workspace } from "vscode";
 import { asText } from "../lib/session/json.ts";
 import type { SessionView } from "../lib/session/snapshot.ts";
@@ -9,9 +8,6 @@ import type { Here } from "./here.ts";
 import type { Link } from "./link.ts";
 import { folderDepth, runsIn, terminalOf, terminalsInFolder } from "./placement.ts";
 
-/** A window waits this long for each level between its folder and the session's, so that the nearest claims first. */
-const WAIT_PER_LEVEL_MS = 25;
-const MAX_LEVELS = 4;
 /** From VS Code 1.128. */
 const FOCUS_WINDOW = "workbench.action.focusWindow";
 
@@ -58,13 +54,11 @@ export class Jumper {
     }
   }
 
-  /** Comes forward if the session is this window's and no other has been quicker. */
+  /** Comes forward if the session is this window's and no other has a nearer folder. */
   async answer({ id, session, exact }: FocusRequest): Promise<void> {
     this.#here.update();
     const depth = runsIn(session, this.#here) ? 0 : exact ? undefined : folderDepth(session, this.#here);
-    if (depth === undefined) return;
-    if (depth) await sleep(Math.min(depth, MAX_LEVELS) * WAIT_PER_LEVEL_MS);
-    if (!(await this.#link.hub.post(`focus/${encodeURIComponent(id)}/claim`)).claimed) return;
+    if (!await this.#link.hub.claim(`focus/${id}`, depth ?? null)) return;
     await Promise.all([this.#reveal(session), raiseWindow()]);
   }
 

@@ -1,9 +1,10 @@
 // The extension's entry point. It is a thin client: the hub knows the state, and `lib/views` has the words.
 import process from "node:process";
 import * as vscode from "vscode";
+import type { Alert } from "../lib/outputs/alerts/alert.ts";
 import { messageOf } from "../lib/platform/errors.ts";
 import { inert } from "../lib/views/editor_text.ts";
-import { type OfferedAlert, showAlert } from "./alerts.ts";
+import { showAlert } from "./alerts.ts";
 import { commandTable } from "./commands.ts";
 import { Display, type Shown } from "./display.ts";
 import { Here } from "./here.ts";
@@ -43,7 +44,7 @@ export function activate(context: vscode.ExtensionContext): { shown(): Shown } {
   }
 
   function onEvent(name: string, data: unknown): void {
-    if (name === "alert") showAlert(data as OfferedAlert, { link, here }).catch(logFailure);
+    if (name === "alert") showAlert(data as Alert, { link, here }).catch(logFailure);
     if (name === "focus") jumper.answer(data as FocusRequest).catch(logFailure);
   }
 

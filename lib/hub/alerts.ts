@@ -7,11 +7,9 @@ import type { SessionView, Snapshot } from "../session/snapshot.ts";
 import { Offers } from "./offers.ts";
 import type { Hub, Service } from "./service.ts";
 
-const CLAIM_WAIT_MS = 1_000;
-
 /** Starts the service, which does nothing while no session or account could be the subject of an alert. */
 export function startAlerts(hub: Hub): Service {
-  const offers = new Offers(hub, { event: "alert", waitMs: CLAIM_WAIT_MS });
+  const offers = new Offers(hub, "alert");
   const ended: SessionView[] = [];
   const alerter = new Alerter((alert) => offers.make(alert));
   return {

@@ -1,28 +1,52 @@
-// Asks every open editor whether it will do something, and lets the first that answers do it.
+// Asks every open editor whether it will do something, and lets the best placed do it.
 import type { Handler } from "hono";
+import { asCount, parseObject } from "../session/json.ts";
 import type { Hub } from "./service.ts";
 
+/** Each editor answers, so only one that is very busy or has hung makes anyone wait this long. */
+const ANSWER_WAIT_MS = 5_000;
+
+interface Claim {
+  /** The lowest wins, and 0 need not wait for the rest. `null` declines. */
+  rank: number | null;
+}
+
+interface OpenOffer {
+  claims: Claim[];
+  /** How many editors were asked. */
+  asked: number;
+  winner: PromiseWithResolvers<Claim | undefined>;
+}
+
 export class Offers {
-  readonly #open = new Map<string, (claimed: boolean) => void>();
+  readonly #open = new Map<string, OpenOffer>();
 
-  /** An offer goes down the stream under the name `event`, and stays open for `waitMs`. */
-  constructor(private readonly hub: Hub, private readonly terms: { event: string; waitMs: number }) {}
+  /** An offer goes down the stream under the name `event`. */
+  constructor(private readonly hub: Pick<Hub, "editors" | "broadcast">, private readonly event: string) {}
 
-  /** Broadcasts an offer, and resolves to whether anyone claimed it in time. */
+  /** Broadcasts an offer, and resolves to whether an editor took it. */
   async make(offer: { id: string }): Promise<boolean> {
-    if (!this.hub.viewers()) return false;
-    const { promise, resolve } = Promise.withResolvers<boolean>();
-    this.#open.set(offer.id, resolve);
-    const timer = setTimeout(() => this.#close(offer.id, false), this.terms.waitMs);
-    this.hub.broadcast(this.terms.event, offer);
-    return await promise.finally(() => clearTimeout(timer));
+    const open: OpenOffer = { claims: [], asked: this.hub.editors(), winner: Promise.withResolvers() };
+    this.hub.broadcast(this.event, offer);
+    if (!open.asked) return false;
+    this.#open.set(offer.id, open);
+    const timer = setTimeout(decide, ANSWER_WAIT_MS, open);
+    const winner = await open.winner.promise;
+    clearTimeout(timer);
+    this.#open.delete(offer.id);
+    return winner !== undefined;
   }
 
-  /** Answers a route that has an `:id`, with whether this caller is the first to claim that offer. */
-  readonly claim: Handler = (context) => context.json({ claimed: this.#close(context.req.param("id") ?? "", true) });
+  /** Answers a route that has an `:id`, once that offer is decided, with whether this caller has it. */
+  readonly claim: Handler = async (context) => {
+    const given = parseObject(await context.req.text())?.rank;
+    const claim = { rank: given === null ? null : asCount(given) ?? 0 };
+    const open = this.#open.get(context.req.param("id") ?? "");
+    if (open && (open.claims.push(claim) >= open.asked || claim.rank === 0)) decide(open);
+    return context.json({ claimed: claim.rank !== null && await open?.winner.promise === claim });
+  };
+}
 
-  #close(id: string, claimed: boolean): boolean {
-    this.#open.get(id)?.(claimed);
-    return this.#open.delete(id);
-  }
+function decide({ claims, winner }: OpenOffer): void {
+  winner.resolve(claims.filter(({ rank }) => rank !== null).sort((a, b) => a.rank! - b.rank!)[0]);
 }

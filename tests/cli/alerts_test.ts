@@ -56,14 +56,14 @@ sandboxTest("the first editor to claim an alert has it, and the desktop shows on
   const [calls, hub] = [notifier(box), await openHub(box)];
   const claims = [];
   const claim = async ({ id, title }) =>
-    title.startsWith("claimed") && claims.push((await hub.post(`/api/v1/alerts/${id}/claim`)).claimed);
+    claims.push((await hub.post(`/api/v1/alerts/${id}/claim`, { rank: title.startsWith("left") ? null : 0 })).claimed);
   const [alerts] = await Promise.all([1, 2, 3].map(() => listenFor(hub, "alert", claim)));
   happened(box, "claimed", [5, "wait", { tool: "Edit" }]);
   await until(() => claims.length === 3);
   happened(box, "left", [5, "wait"]);
-  await until(() => calls().length);
+  await until(() => calls().length && claims.length === 6);
 
-  assert.deepEqual(claims.sort(), [false, false, true]);
+  assert.deepEqual(claims.filter(Boolean), [true]);
   assert.deepEqual(titlesOf(calls), ["left needs you"]);
   assert.deepEqual({ ...alerts[0], id: "" }, {
     id: "",

@@ -16,7 +16,7 @@ function openLink(box) {
   const link = new Link({
     reach: async () => new HubClient(await box.ok(["open", "--print"])),
     onChange: ({ kind }) => kinds.push(kind),
-    onEvent: async (_, { id }) => claims.push((await link.hub.post(`alerts/${id}/claim`)).claimed),
+    onEvent: async (_, { id }) => claims.push(await link.hub.claim(`alerts/${id}`, 0)),
   });
   box.defer(() => link.dispose());
   link.connect();

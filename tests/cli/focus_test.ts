@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { appendEvents } from "../support/payloads.ts";
-import { until } from "../support/sandbox.ts";
+import { sleep, until } from "../support/sandbox.ts";
 import { LINUX, sandboxTest } from "../support/test.ts";
 import { listenFor, openHub, recordCalls } from "../support/viewer.ts";
 
@@ -33,15 +33,48 @@ sandboxTest("where it cannot jump, focus says where the session is", async (box)
   assert.deepEqual([here.code, far.code, none.code, wezterm()], [1, 1, 1, []]);
 }, LINUX);
 
-sandboxTest("editors are offered a jump, first the one with its terminal and then one with its folder", async (box) => {
+/** An editor that answers each round of a jump with a rank, after a delay. The result lists the rounds that it won. */
+async function editorWith(hub, { exact = null, folder = null, delayMs = 0 }) {
+  const won = [];
+  await listenFor(hub, "focus", async (offer) => {
+    await sleep(delayMs);
+    const { claimed } = await hub.post(`/api/v1/focus/${offer.id}/claim`, { rank: offer.exact ? exact : folder });
+    if (claimed) won.push(`${offer.session.key} by ${offer.exact ? "terminal" : "folder"}`);
+  });
+  return won;
+}
+
+sandboxTest(
+  "the editor that has the terminal gets the jump, though it is slow and another has the folder",
+  async (box) => {
+    waits(box, "shop");
+    const hub = await openHub(box);
+    const [slow, quick] = [await editorWith(hub, { exact: 0, delayMs: 1_200 }), await editorWith(hub, { folder: 0 })];
+    assert.equal(await box.ok(["focus"]), "Went to shop in the editor.\n");
+    await until(() => slow.length);
+    assert.deepEqual([slow, quick], [["claude:shop by terminal"], []]);
+    for (const body of [{ key: "other" }, [], "x"]) {
+      assert.equal(
+        (await hub.post("/api/v1/focus", body)).focused,
+        false,
+      );
+    }
+  },
+);
+
+sandboxTest("with no terminal the nearest folder gets it, whichever answers first", async (box) => {
   waits(box, "shop");
   const hub = await openHub(box);
-  const offers = await listenFor(hub, "focus", ({ id, exact }) => exact || hub.post(`/api/v1/focus/${id}/claim`));
-  assert.equal((await hub.post("/api/v1/focus", { key: "claude:shop", skipEditors: true })).focused, false);
-  await until(async () => (await hub.post("/api/v1/focus", { key: "claude:shop" })).focused);
-  assert.deepEqual(offers.slice(0, 2).map(({ session, exact }) => [session.key, exact]), [
-    ["claude:shop", true],
-    ["claude:shop", false],
-  ]);
-  for (const body of [{ key: "other" }, [], "x"]) assert.equal((await hub.post("/api/v1/focus", body)).focused, false);
+  const [none, far] = [await editorWith(hub, {}), await editorWith(hub, { folder: 2 })];
+  const near = await editorWith(hub, { folder: 1, delayMs: 300 });
+  assert.equal(await box.ok(["focus"]), "Went to shop in the editor that has its folder.\n");
+  await until(() => near.length);
+  assert.deepEqual([none, far, near], [[], [], ["claude:shop by folder"]]);
 });
+
+sandboxTest("an editor that has hung does not stop the jump to a terminal", async (box) => {
+  recordCalls(box, "wezterm");
+  waits(box, "shop", { terminal: { WEZTERM_PANE: "7" } });
+  await listenFor(await openHub(box), "focus");
+  assert.equal(await box.ok(["focus"]), "Went to shop in WezTerm.\n");
+}, LINUX);

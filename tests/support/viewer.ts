@@ -13,7 +13,7 @@ export async function openHub(box) {
 export async function listenFor(hub, name, onEach = () => {}) {
   const events = [];
   const onEvent = (event, data) => event === name && events.push(data) && onEach(data);
-  readFeed((await hub.fetch("/api/v1/events")).body, { onSnapshot() {}, onEvent });
+  readFeed((await hub.fetch("/api/v1/events?editor")).body, { onSnapshot() {}, onEvent });
   return events;
 }
 

@@ -5,12 +5,9 @@ import { Offers } from "../offers.ts";
 import type { Hub, Service } from "../service.ts";
 import { type AskEditors, jumpTo } from "./jump.ts";
 
-/** Every jump outside an editor waits this long, and an editor's answer never leaves the machine. */
-const CLAIM_WAIT_MS = 400;
-
 /** Serves the jump to a session's terminal. A session that has been gone to counts as seen. */
 export function startFocus(hub: Hub): Service {
-  const offers = new Offers(hub, { event: "focus", waitMs: CLAIM_WAIT_MS });
+  const offers = new Offers(hub, "focus");
   const askEditors: AskEditors = (session, exact) => {
     const offer = { id: crypto.randomUUID(), session, exact };
     return offers.make(offer);
@@ -19,10 +16,10 @@ export function startFocus(hub: Hub): Service {
     routes(app: Hono): void {
       app.post("/api/v1/focus/:id/claim", offers.claim);
       app.post("/api/v1/focus", async (context) => {
-        const body = parseObject(await context.req.text());
-        const session = hub.snapshot().sessions.find(({ key }) => key === body?.key);
+        const wanted = parseObject(await context.req.text())?.key;
+        const session = hub.snapshot().sessions.find(({ key }) => key === wanted);
         if (!session) return context.json({ focused: false, message: "That session is no longer listed." }, 404);
-        const jump = await jumpTo(session, body?.skipEditors ? () => Promise.resolve(false) : askEditors);
+        const jump = await jumpTo(session, askEditors);
         if (jump.focused) appendEvents([{ kind: "seen", agent: session.agent, session: session.id, at: Date.now() }]);
         return context.json(jump);
       });
