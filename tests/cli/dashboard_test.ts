@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
+<<<<<<< ours
 import { lineage, processRef } from "../../lib/platform/process.ts";
 import { fileKeyOf } from "../../lib/views/proof.ts";
+=======
+import { findProcess, processRef } from "../../lib/platform/process.ts";
+>>>>>>> theirs
 import { appendEvents } from "../support/payloads.ts";
 import { until } from "../support/sandbox.ts";
 import { LINUX, POSIX, sandboxTest } from "../support/test.ts";
@@ -48,7 +52,7 @@ sandboxTest("of the pages with no origin only our own file is answered, and it t
 
 sandboxTest("the timeline has what each session did, and ends a turn that died or fell silent", async (box) => {
   const [start, agent] = [Date.now() - 120 * MINUTE, box.agentProcess()];
-  const process = processRef(lineage(agent.pid));
+  const process = processRef(findProcess(agent.pid));
   const add = (session, ...steps) =>
     appendEvents(
       box,
