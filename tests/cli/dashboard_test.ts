@@ -1,10 +1,6 @@
 import assert from "node:assert/strict";
-<<<<<<< ours
-import { lineage, processRef } from "../../lib/platform/process.ts";
-import { fileKeyOf } from "../../lib/views/proof.ts";
-=======
 import { findProcess, processRef } from "../../lib/platform/process.ts";
->>>>>>> theirs
+import { fileKeyOf } from "../../lib/views/proof.ts";
 import { appendEvents } from "../support/payloads.ts";
 import { until } from "../support/sandbox.ts";
 import { LINUX, POSIX, sandboxTest } from "../support/test.ts";
