@@ -1,14 +1,17 @@
 // The keys of config.json, as the one definition has them.
 import { type JsonSchema, toJsonSchema } from "@valibot/to-json-schema";
 import { closest, distance } from "fastest-levenshtein";
-import { UserError } from "../platform/errors.ts";
-import { isObject, type JsonObject } from "../session/json.ts";
+import { attempt, UserError } from "../platform/errors.ts";
+import { asObject, isObject, type JsonObject } from "../session/json.ts";
 import { withoutCredentials } from "./address.ts";
+import { splitList } from "./load.ts";
 import { ConfigSchema } from "./schema.ts";
 
 /** A topic or a webhook's address is all that it takes to read or post there. */
 const SECRET = /token|secret|password|^(ntfy|webhook)_url$/i;
 const WORDS = new Map([["true", true], ["on", true], ["1", true], ["false", false], ["off", false], ["0", false]]);
+
+let keys: Map<string, JsonSchema> | undefined;
 
 /** The JSON Schema of config.json. */
 export function configJsonSchema(): JsonSchema {
@@ -16,34 +19,26 @@ export function configJsonSchema(): JsonSchema {
 }
 
 /** Every key that holds a value, by its dotted name. */
-export function listKeys(schema: JsonSchema = configJsonSchema(), prefix: string = ""): Map<string, JsonSchema> {
-  return new Map(
-    Object.entries((schema.properties ?? {}) as Record<string, JsonSchema>).flatMap(([name, part]) =>
-      part.properties ? [...listKeys(part, `${prefix}${name}.`)] : [[prefix + name, part]]
-    ),
-  );
+export function listKeys(): Map<string, JsonSchema> {
+  return keys ??= new Map(keysIn(configJsonSchema(), ""));
 }
 
 /** The definition of a key. It throws, with the nearest key, if there is none. */
 export function requireKey(key: string): JsonSchema {
   const schema = listKeys().get(key);
   if (schema) return schema;
-  const meant = nearestKey(key);
-  const hint = meant ? `Did you mean "${meant}"?` : '"vibemon config" lists them.';
-  throw new UserError(`There is no setting ${JSON.stringify(key)}. ${hint}`);
+  const inside = [...listKeys().keys()].find((known) => known.startsWith(`${key}.`));
+  throw new UserError(`There is no setting ${JSON.stringify(key)}. ${hintFor(inside ?? nearestKey(key))}`);
 }
 
-/** The keys in a file that are nearly one of ours. Others may be VibeMon Desktop's, and are nobody's mistake. */
-export function misspeltKeys(settings: JsonObject, prefix: string = ""): { key: string; meant: string }[] {
-  const known = [...listKeys().keys()];
+/** The keys in a file that are ignored by mistake. One at the top that is like none of ours may be VibeMon Desktop's. */
+export function misspeltKeys(settings: JsonObject, prefix: string = ""): { key: string; hint: string }[] {
   return Object.entries(settings).flatMap(([name, value]) => {
     const key = prefix + name;
-    if (known.includes(key)) return [];
-    if (known.some((other) => other.startsWith(`${key}.`))) {
-      return isObject(value) ? misspeltKeys(value, `${key}.`) : [];
-    }
+    if (sections().includes(key)) return misspeltKeys(asObject(value), `${key}.`);
+    if (listKeys().has(key)) return name.includes(".") ? [{ key, hint: `Write it as ${nestedForm(name)}.` }] : [];
     const meant = nearestKey(key);
-    return meant ? [{ key, meant }] : [];
+    return meant || prefix ? [{ key, hint: hintFor(meant) }] : [];
   });
 }
 
@@ -59,14 +54,9 @@ export function parseValue(words: string[], schema: JsonSchema): unknown {
   }
   if (type === "string") return text;
   if (type === "array" && !text.startsWith("[")) {
-    const items = words.flatMap((word) => word.split(",")).map((item) => item.trim()).filter(Boolean);
-    return items.map((item) => parseValue([item], forms[0]!.items as JsonSchema));
+    return words.flatMap(splitList).map((item) => parseValue([item], forms[0]!.items as JsonSchema));
   }
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
+  return attempt(() => JSON.parse(text)) ?? text;
 }
 
 /** The value at a dotted key. */
@@ -83,10 +73,25 @@ export function masked(value: unknown, name: string = ""): unknown {
   return `********${name.endsWith("token") && value.length >= 32 ? value.slice(-4) : ""}`;
 }
 
+function nestedForm(key: string): string {
+  return key.split(".").reduceRight((inner, name) => `{"${name}": ${inner}}`, "…");
+}
+
+function keysIn({ properties = {} }: JsonSchema, prefix: string): [string, JsonSchema][] {
+  return Object.entries(properties as Record<string, JsonSchema>).flatMap(([name, part]) =>
+    part.properties ? keysIn(part, `${prefix}${name}.`) : [[prefix + name, part]]
+  );
+}
+
+function sections(): string[] {
+  return [...listKeys().keys()].flatMap((key) => key.match(/^.+(?=\.)/) ?? []);
+}
+
 function nearestKey(typed: string): string | undefined {
-  const known = [...listKeys().keys()];
-  const sections = known.flatMap((key) => key.match(/^\w+(?=\.)/) ?? []);
-  const nearest = closest(typed.toLowerCase(), [...known, ...sections]);
-  if (sections.includes(typed)) return known.find((key) => key.startsWith(`${typed}.`));
+  const nearest = closest(typed.toLowerCase(), [...listKeys().keys(), ...sections()]);
   return distance(typed.toLowerCase(), nearest) <= Math.min(3, nearest.length / 2.5) ? nearest : undefined;
+}
+
+function hintFor(meant: string | undefined): string {
+  return meant ? `Did you mean "${meant}"?` : '"vibemon config" lists them.';
 }

@@ -2,14 +2,15 @@ import * as v from "valibot";
 import { messageOf } from "../platform/errors.ts";
 import { exists, fileStamp } from "../platform/files.ts";
 import { homePath } from "../platform/paths.ts";
-import { isObject } from "../session/json.ts";
+import type { JsonObject } from "../session/json.ts";
+import { parseJsonObject } from "./json.ts";
 import { type Config, ConfigSchema } from "./schema.ts";
 
 const MAX_BYTES = 1024 * 1024;
 
 export interface LoadedConfig {
   config: Config;
-  /** Why the defaults are in use, if the file could not be. */
+  /** Why defaults are in use in place of the file, or of some of its values. */
   problem?: string;
 }
 
@@ -27,33 +28,51 @@ export function loadConfig(): LoadedConfig {
   return latest;
 }
 
+/** The settings that these values give. It throws, naming each key that is wrong but never its value. */
+export function parseConfig(values: JsonObject): Config {
+  const { config, faults } = salvageConfig(structuredClone(values));
+  if (faults.length) throw new Error(faults.join(", "));
+  return config;
+}
+
+/** The items of a list that is written with commas. */
+export function splitList(text: string): string[] {
+  return text.split(",").map((item) => item.trim()).filter(Boolean);
+}
+
 function readConfig(path: string): LoadedConfig {
   try {
-    return { config: parseConfig(exists(path) ? readJson(path) : {}) };
+    const { config, faults } = salvageConfig(parseJsonObject(readBody(path).trimEnd() || "{}"));
+    if (!faults.length) return { config };
+    return { config, problem: `In ${path}, ${faults.join(", ")}. The default applies there until you correct it.` };
   } catch (error) {
     const problem = `Cannot use ${path}: ${messageOf(error)}. The defaults apply until you correct or delete it.`;
     return { config: parseConfig({}), problem };
   }
 }
 
-function readJson(path: string): unknown {
+function readBody(path: string): string {
+  if (!exists(path)) return "";
   if (Deno.statSync(path).size > MAX_BYTES) throw new Error("it is larger than 1 MiB");
-  const text = new TextDecoder("utf-8", { fatal: true }).decode(Deno.readFileSync(path));
   try {
-    return JSON.parse(text);
+    return new TextDecoder("utf-8", { fatal: true }).decode(Deno.readFileSync(path));
   } catch (error) {
-    // The parser's own message can quote the file, which holds tokens.
-    const place = messageOf(error).match(/\(line \d+ column \d+\)/)?.[0] ?? "";
-    throw new Error(`it is not valid JSON ${place}`.trim());
+    throw error instanceof TypeError ? new Error("it is not UTF-8 text") : error;
   }
 }
 
-/** The settings that a file's value gives. It throws, naming each key that is wrong but never its value. */
-export function parseConfig(value: unknown): Config {
-  if (!isObject(value)) throw new Error("it does not hold a JSON object");
-  const result = v.safeParse(ConfigSchema, value);
-  if (result.success) return result.output;
-  throw new Error(result.issues.map(describeIssue).join(", "));
+// Takes each wrong key out of `values`, so that it costs no other. VibeMon reads null as unset, and one text as a list.
+function salvageConfig(values: JsonObject): { config: Config; faults: string[] } {
+  if (typeof values.http_urls === "string") values.http_urls = splitList(values.http_urls);
+  const faults: string[] = [];
+  while (true) {
+    const result = v.safeParse(ConfigSchema, values, { abortEarly: true });
+    if (result.success) return { config: result.output, faults };
+    const [issue] = result.issues;
+    const { input, key, value } = issue.path!.find((step) => Array.isArray(step.value)) ?? issue.path!.at(-1)!;
+    if (value !== null) faults.push(describeIssue(issue));
+    delete (input as JsonObject)[key as string];
+  }
 }
 
 function describeIssue(issue: v.BaseIssue<unknown>): string {

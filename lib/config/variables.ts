@@ -1,7 +1,7 @@
 // The variables that override config.json. A repository can set an agent's, so hooks never read them, and a hub that a
 // hook woke is not given them.
 import { isSameOrigin } from "./address.ts";
-import { loadConfig } from "./load.ts";
+import { loadConfig, splitList } from "./load.ts";
 import type { Config } from "./schema.ts";
 
 /** The variable for each key that has one. */
@@ -33,7 +33,7 @@ export function withVariables(stored: Config, read: (name: string) => string | u
     debug: flag("debug"),
     cache_path: given("cache_path") ?? stored.cache_path,
     auto_launch: flag("auto_launch"),
-    http_urls: given("http_urls")?.split(",").map((url) => url.trim()).filter(Boolean) ?? stored.http_urls,
+    http_urls: given("http_urls") ? splitList(given("http_urls")!) : stored.http_urls,
     serial_port: given("serial_port") ?? stored.serial_port,
   };
 }

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { mutated } from "../../tests/support/mutate.ts";
 import { parseConfig } from "../config/load.ts";
 import { withVariables } from "../config/variables.ts";
 import { openClawSettings } from "./openclaw.ts";
@@ -32,4 +34,20 @@ Deno.test("neither the plugin nor a variable takes the stored token to another a
   assert.equal(withPlugin({ vibemonUrl: "https://other.test", vibemonToken: "own" }).vibemon_token, "own");
   const tokenAt = (url) => withVariables(shared, (name) => ({ VIBEMON_URL: url })[name]).vibemon_token;
   assert.deepEqual(["https://cloud.test/", "https://other.test", "http://cloud.test"].map(tokenAt), ["stored", "", ""]);
+});
+
+Deno.test("any openclaw.json gives valid settings, and the stored token stays with its address", async () => {
+  const config = {
+    httpEnabled: true,
+    httpUrls: ["http://board"],
+    serialPort: "~/tty",
+    vibemonUrl: "https://own.example",
+  };
+  await fc.assert(
+    fc.property(mutated([{ plugins: { entries: { "vibemon-bridge": { config } } } }]), (value) => {
+      const settings = parseConfig(openClawSettings(shared, JSON.stringify(value)));
+      assert.equal(settings.vibemon_token === "stored", settings.vibemon_url === shared.vibemon_url);
+    }),
+    { seed: 12, numRuns: 300 },
+  );
 });

@@ -41,13 +41,13 @@ export function checkOutputs(): Finding[] {
   ];
 }
 
-/** A warning for each key of config.json that is nearly a known one. */
+/** A warning for each key of config.json that is ignored by mistake. */
 export function checkSpelling(): Finding[] {
-  return misspeltKeys(loadConfig().config).map(({ key, meant }) => ({
+  return misspeltKeys(loadConfig().config).map(({ key, hint }) => ({
     level: "warning",
     subject: "Settings",
     message: `${JSON.stringify(key)} is not a setting, and is ignored`,
-    remedy: `Did you mean "${meant}"?`,
+    remedy: hint,
   }));
 }
 

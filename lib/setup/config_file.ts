@@ -1,12 +1,13 @@
 // Changes config.json for `config set`, `login` and `device enable`. The rest of the file stays byte for byte.
+import { parseJsonObject } from "../config/json.ts";
 import { configPath, parseConfig } from "../config/load.ts";
 import { secureAddress, usableToken } from "../outputs/request.ts";
 import { planTargets } from "../outputs/targets.ts";
 import { attempt, messageOf, UserError } from "../platform/errors.ts";
-import { openLock } from "../platform/files.ts";
+import { takeLockSync } from "../platform/lock.ts";
 import { homePath } from "../platform/paths.ts";
 import { asList, asObject, type JsonObject } from "../session/json.ts";
-import { parseSettings, removeAndPrune, setValue } from "./json_text.ts";
+import { removeAndPrune, setValue } from "./json_text.ts";
 import { readSettings, requireWritable, writeSettings } from "./settings_file.ts";
 
 /** Values by dotted key. `undefined` removes the key. */
@@ -14,13 +15,12 @@ export type Edits = Record<string, unknown>;
 
 /** Makes the edits that `decide` gives for what the file now holds, or none if a new value could not work. */
 export function editConfig(decide: (stored: JsonObject) => Edits): void {
-  using lock = openLock(homePath("config.lock"));
-  lock.lockSync(true);
+  using _lock = takeLockSync(homePath("config.lock"));
   const file = configPath();
   try {
     const [, mark = "", body = ""] = (readSettings(file) ?? "").match(/^(\uFEFF)?(.*)$/s)!;
     const before = body.trim() ? body : "{}\n";
-    const edits = Object.entries(decide(parseSettings(before)));
+    const edits = Object.entries(decide(parseJsonObject(before)));
     requireUsable(apply("{}", edits));
     const after = apply(before, edits);
     if (after === before) return;

@@ -52,10 +52,42 @@ sandboxTest("no secret is shown, not even from a broken file", async (box) => {
   box.write(CONFIG, broken);
   const { stdout, stderr } = await box.run(["config", "--json"]);
   assert.equal(JSON.parse(stdout).debug, false);
-  assert.match(stderr, /config.json: it is not valid JSON.*defaults apply/);
-  assert.match((await box.run(["config", "set", "debug", "false"])).stderr, /left as it is/);
+  assert.match(stderr, /config.json: it is not valid JSON \(line 1, column 34\).*defaults apply/);
+  assert.match((await box.run(["config", "set", "debug", "false"])).stderr, /line 1, column 34.*left as it is/);
   assert.equal(box.read(CONFIG), broken);
   assert.doesNotMatch([...shown, stderr].join(), /vm_a/);
+});
+
+sandboxTest("a wrong value costs only its own key, and a file that cannot be read says why", async (box) => {
+  const read = async (content) => {
+    box.write(CONFIG, content);
+    const { stdout, stderr } = await box.run(["config", "--json"]);
+    return { ...JSON.parse(stdout), stderr };
+  };
+  const { debug, lights, hub_targets, stderr } = await read({
+    "debug": true,
+    "lights": { enabled: ["luxafor"], blink: "yes", colors: {}, brightness: 5 },
+    "hub_targets": [{ url: "https://hub.test" }],
+    "alerts.sound": true,
+  });
+  assert.deepEqual([debug, lights.enabled, lights.blink, hub_targets], [true, ["luxafor"], false, []]);
+  assert.match(stderr, /hub_targets.0.token is missing, lights.blink must be boolean/);
+  assert.match(stderr, /"alerts.sound" is not a setting.*\{"alerts": \{"sound": …\}\}/);
+  assert.match(stderr, /"lights.colors" is not a setting.*Did you mean "lights.colours"/);
+  assert.match(stderr, /"lights.brightness" is not a setting.*lists them/);
+  assert.equal((await read("")).stderr, "");
+  assert.match((await read(new Uint8Array([0xff, 0xfe, 0x7b, 0, 0x7d, 0]))).stderr, /not UTF-8/);
+  assert.match((await read({ padding: "x".repeat(1024 * 1024) })).stderr, /larger than 1 MiB/);
+});
+
+sandboxTest("an edit is refused where it would not count, or would take a token to another server", async (box) => {
+  box.write(CONFIG, `{"vibemon_token": "", "vibemon_url": "https://cloud.test", "vibemon_token": "${TOKEN}"}`);
+  assert.match((await box.run(["logout"])).stderr, /"vibemon_token" twice/);
+
+  box.write(CONFIG, { alerts: { ntfy_url: "https://ntfy.test/a", ntfy_token: TOKEN } });
+  await box.ok(["config", "set", "alerts.ntfy_url", "https://ntfy.test/b"]);
+  const { stderr } = await box.run(["config", "set", "alerts.ntfy_url", "https://other.test/b"]);
+  assert.match(stderr, /for the old address.*unset alerts.ntfy_token/);
 });
 
 sandboxTest("the published JSON Schema is the definition's", async (box) => {

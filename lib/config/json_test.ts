@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { parse } from "@humanwhocodes/momoa";
+import * as fc from "fast-check";
+import { attempt } from "../platform/errors.ts";
+import { parseJsonObject } from "./json.ts";
+
+function placeIn(text) {
+  try {
+    parseJsonObject(text);
+  } catch ({ message }) {
+    return message.match(/^it is not valid JSON \(line (\d+), column (\d+)\)$/)?.slice(1).map(Number);
+  }
+}
+
+Deno.test("every kind of syntax error has its line and column", () => {
+  const cases = [
+    ['{\n  "token": vm_secret\n}', [2, 12]],
+    ['{\r\n  "debug": True\r\n}', [2, 12]],
+    ['{\r  "debug": tru\r}', [2, 15]],
+    ['{\n  "debug": true,\n}', [3, 1]],
+    ['{\n  "urls": ["a",]\n}', [2, 16]],
+    ['{\n  "a": 1\n  "b": 2\n}', [3, 3]],
+    ["{\n  // note\n}", [2, 3]],
+    ["{'a': 1}", [1, 2]],
+    ['{"😀": “on”}', [1, 7]],
+    ['{"path": "C:\\Users"}', [1, 14]],
+    ['{"a": "open\n}', [1, 12]],
+    ['{\n  "a":', [2, 7]],
+    ["{}\n{}", [2, 1]],
+    ["undefined", [1, 1]],
+  ];
+  for (const [text, place] of cases) assert.deepEqual(placeIn(text), place, text);
+});
+
+Deno.test("after any slip of the hand, the fault is on the line where another parser finds it", async () => {
+  const slip = fc.constantFrom("", ...'"\\,:{}[]x0-.e/\n“');
+  await fc.assert(
+    fc.property(fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 2 })), fc.nat(), slip, (value, pick, typed) => {
+      const whole = JSON.stringify(value, null, 2);
+      const at = pick % whole.length;
+      const text = whole.slice(0, at) + typed + whole.slice(at + 1);
+      fc.pre(attempt(() => JSON.parse(text)) === undefined);
+      const [line] = placeIn(text);
+      assert.ok(line >= whole.slice(0, at).split("\n").length);
+      // That parser lets a string run over the end of its line, so it may find the fault later or not at all.
+      try {
+        parse(text);
+      } catch (error) {
+        const isInString = text.split("\n")[line - 1].includes('"');
+        assert.ok(isInString ? line <= error.line : line === error.line, text);
+      }
+    }),
+    { seed: 12, numRuns: 300 },
+  );
+});
