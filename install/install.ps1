@@ -9,7 +9,10 @@
 
   $defaultUrl = ''
   $url = "$(if ($env:VIBEMON_DOWNLOAD_URL) { $env:VIBEMON_DOWNLOAD_URL } else { $defaultUrl })".TrimEnd('/')
-  if (-not $url) { Fail 'this copy of the script has no download address. Use the one from a release, or set VIBEMON_DOWNLOAD_URL.' }
+  if (-not $url) {
+    Fail ('this script did not come from a release, so it has no download address. In a checkout, run ' +
+      '"npx -y deno task vibemon install". Or set VIBEMON_DOWNLOAD_URL to where a release''s files are.')
+  }
   if (([uri]$url).Scheme -ne 'https' -and -not ([uri]$url).IsLoopback) { Fail "$url is not an https address." }
 
   $system = if ($IsLinux) { 'linux' } elseif ($IsMacOS) { 'macos' } else { 'windows' }

@@ -42,7 +42,8 @@ main() {
   url=${VIBEMON_DOWNLOAD_URL:-$default_url}
   url=${url%/}
   case $url in
-    '') fail "this copy of the script has no download address. Use the one from a release, or set VIBEMON_DOWNLOAD_URL." ;;
+    '') fail "this script did not come from a release, so it has no download address.
+In a checkout, run \"npx -y deno task vibemon install\". Or set VIBEMON_DOWNLOAD_URL to where a release's files are." ;;
     http://*@*) fail "$url is not an https address." ;;
     https://* | http://127.0.0.1:* | http://localhost:*) ;;
     *) fail "$url is not an https address." ;;

@@ -8,6 +8,10 @@ import { compile } from "./compile.ts";
 import { executableName, PLATFORMS, VERSION } from "./release.ts";
 import { deno, PROGRAM, ROOT } from "./tools.ts";
 
+const NO_ADDRESS =
+  'These install scripts and "vibemon upgrade" need VIBEMON_DOWNLOAD_URL, since they have no address. ' +
+  "To give them one, set REPOSITORY in install/release.ts.";
+
 /** Copies the install scripts with the download address filled in. */
 export function writeInstallers(folder: string, url: string): void {
   for (const name of ["install.sh", "install.ps1"]) {
@@ -61,5 +65,6 @@ if (import.meta.main) {
   await packForNpm(folder);
   writeInstallers(folder, downloadUrl());
   writeChecksums(folder);
+  if (!downloadUrl()) console.error(NO_ADDRESS);
   console.log(folder);
 }

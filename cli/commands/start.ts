@@ -14,7 +14,10 @@ export default async function start(input: Input): Promise<void> {
   const connected = madeConnections().map(({ agent }) => agent);
   const waiting = AGENTS.filter((agent) => agent.isPresent() && !connected.includes(agent));
   if (waiting.length && new Dialogue(input).interactive) await install(input);
-  else if (exists(installedProgram())) await placeProgram();
+  else if (exists(installedProgram()) && await placeProgram({ dryRun: true })) {
+    // Not the program alone: the plugins and hooks belong to its version too.
+    await install({ ...input, has: (flag) => flag === "repair" });
+  }
   if (madeConnections().length) return await open(input);
   console.log('No agent is connected yet. "vibemon install" (from a checkout, "deno task vibemon install") does that.');
   await runDemo();

@@ -6,7 +6,7 @@ import { exists, remove } from "../../lib/platform/files.ts";
 import { baseName, homePath, shortPath, userHome } from "../../lib/platform/paths.ts";
 import { pythonBackupOf } from "../../lib/setup/changes.ts";
 import { connectionsOf, madeConnections } from "../../lib/setup/connections.ts";
-import { listOwners } from "../../lib/setup/ledger.ts";
+import { isSameOwner, listOwners } from "../../lib/setup/ledger.ts";
 import { removeProgram } from "../../lib/setup/place_program.ts";
 import { chooseConnections } from "../choose_agents.ts";
 import type { Input } from "../command.ts";
@@ -24,9 +24,7 @@ export default async function uninstall(input: Input): Promise<number> {
   if (purge && !await dialogue.consent(question)) return 1;
 
   const offered = all
-    ? AGENTS.flatMap((agent) => connectionsOf(agent)).filter(({ root }) =>
-      exists(root) || listOwners().some((owner) => owner.root === root)
-    )
+    ? AGENTS.flatMap((agent) => connectionsOf(agent)).filter(({ root }) => exists(root))
     : madeConnections();
   const connections = await chooseConnections(dialogue, { offered, verb: "disconnect" });
   if (!connections.length && !all) console.log("No agent is connected.");
@@ -37,8 +35,10 @@ export default async function uninstall(input: Input): Promise<number> {
   if (failed || !all) return Number(failed);
 
   for (const part of PARTS) await part.uninstall?.(dialogue);
-  const features = listOwners().filter(({ name }) => !AGENTS.some((agent) => agent.name === name));
-  for (const owner of features) dialogue.change({ owner, wanted: [] }, { allAreLeaving: true });
+  const others = listOwners().filter((owner) =>
+    !connections.some(({ agent, root }) => isSameOwner(owner, { name: agent.name, root }))
+  );
+  for (const owner of others) dialogue.change({ owner, wanted: [] }, { allAreLeaving: true });
   if (dialogue.dryRun) {
     console.log(`Would stop the hub and remove ${purge ? shortPath(homePath()) : "the program"}`);
     return 0;

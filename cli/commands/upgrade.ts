@@ -2,19 +2,24 @@ import { compare } from "compare-versions";
 import { versionOf } from "../../lib/agents/copies.ts";
 import { UserError } from "../../lib/platform/errors.ts";
 import { remove } from "../../lib/platform/files.ts";
+import { takeLockSync } from "../../lib/platform/lock.ts";
 import { homePath } from "../../lib/platform/paths.ts";
 import { installedProgram, readAsset } from "../../lib/platform/program.ts";
 import { checksumOf, downloadRelease, findRelease } from "../../lib/setup/download.ts";
 import type { Input } from "../command.ts";
 
-const NO_ADDRESS =
-  "Cannot upgrade: this build has no download address. Give one with --from or VIBEMON_DOWNLOAD_URL, " +
-  'or update the checkout or the npm package and run "vibemon install".';
+const NO_ADDRESS = `Cannot upgrade: this copy did not come from a release, so it has no download address.
+  From a checkout:  git pull, and then npx -y deno task vibemon install --repair
+  From npm:         npm install -g <the newer package>, and then that package's vibemon install --repair
+  From a server:    vibemon upgrade --from <the address of a release's files>`;
 
 export default async function upgrade(input: Input): Promise<number> {
   const address = input.value("from") || Deno.env.get("VIBEMON_DOWNLOAD_URL") || await readAsset("download-url");
   if (!address) throw new UserError(NO_ADDRESS);
-  const folder = homePath(`download.${Deno.pid}`);
+  // One folder for every upgrade, so that the next clears what an interrupted one has left.
+  using _lock = takeLockSync(homePath("upgrade.lock"));
+  const folder = homePath("download");
+  remove(folder);
   Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
   try {
     const release = await findRelease(address, folder);

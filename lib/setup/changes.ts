@@ -70,7 +70,7 @@ function filesOf({ owner, wanted, unwanted = [] }: Goal): string[] {
     .filter(([, { registrations }]) => registrations.some((made) => isSameOwner(made.owner, owner)));
   // A file that has nothing to remove is none of our business, even if it is broken.
   const strays = unwanted.filter((stray) =>
-    readText(stray.file)?.includes(stray.kind === "hooks" && stray.program || "vibemon")
+    stray.kind === "block" || readText(stray.file)?.includes(stray.kind === "hooks" && stray.program || "vibemon")
   );
   return [...new Set([...[...wanted, ...strays].map(({ file }) => file), ...known.map(([file]) => file)])];
 }

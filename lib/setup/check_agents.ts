@@ -13,17 +13,16 @@ export async function checkAgents(): Promise<Finding[]> {
     agent.isPresent() && !made.some((connection) => connection.agent === agent)
   );
   const findings = (await Promise.all(made.map(checkConnection))).flat();
+  const warn = (subject: string, message: string, remedy: string): number =>
+    findings.push({ level: "warning", subject, message, remedy });
   for (const { label, name } of unconnected) {
-    findings.push({
-      level: "warning",
-      subject: label,
-      message: "found, but not connected",
-      remedy: `Run "vibemon install --${name}".`,
-    });
+    warn(label, "found, but not connected", `Run "vibemon install --${name}".`);
   }
-  if (findings.length) return findings;
-  const remedy = 'Install a coding agent, then run "vibemon install".';
-  return [{ level: "warning", subject: "Agents", message: "none was found", remedy }];
+  if (!findings.length) warn("Agents", "none was found", 'Install a coding agent, then run "vibemon install".');
+  if (Deno.env.get("VIBEMON_SUPPRESS_HOOKS") === "1") {
+    warn("Agents", "VIBEMON_SUPPRESS_HOOKS is set, so those started from this shell report nothing", "Unset it.");
+  }
+  return findings;
 }
 
 async function checkConnection(connection: Connection): Promise<Finding[]> {

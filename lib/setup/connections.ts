@@ -2,6 +2,7 @@
 import type { Agent, AgentFolder } from "../agents/agent.ts";
 import { AGENTS } from "../agents/agents.ts";
 import { attempt } from "../platform/errors.ts";
+import { exists } from "../platform/files.ts";
 import { knownRoots } from "../usage/known_profiles.ts";
 import type { Goal } from "./changes.ts";
 import { listOwners } from "./ledger.ts";
@@ -10,11 +11,11 @@ export interface Connection extends AgentFolder {
   agent: Agent;
 }
 
-/** The agents' folders that `install` has written to. */
+/** The agents' folders that `install` has written to, but for those that the user has since deleted. */
 export function madeConnections(): Connection[] {
   return listOwners().flatMap(({ name, root, options = {} }) => {
     const agent = AGENTS.find((known) => known.name === name);
-    return agent ? [{ agent, root, options }] : [];
+    return agent && exists(root) ? [{ agent, root, options }] : [];
   });
 }
 

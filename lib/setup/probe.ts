@@ -1,11 +1,12 @@
 // Runs a registered hook command as its agent would, with a session that nothing shows.
 import type { Agent, Registration } from "../agents/agent.ts";
+import { findOnPath } from "../agents/copies.ts";
 import { PROBE_PREFIX } from "../agents/record.ts";
 import { journalFolder } from "../journal/append.ts";
 import { type Offsets, readJournal } from "../journal/tail.ts";
 import { attempt } from "../platform/errors.ts";
-import { listFolder } from "../platform/files.ts";
-import { IS_WINDOWS } from "../platform/paths.ts";
+import { exists, listFolder } from "../platform/files.ts";
+import { IS_WINDOWS, parentOf } from "../platform/paths.ts";
 import { runProgram } from "../platform/run.ts";
 import { shellInvocation } from "../platform/shell.ts";
 import { asText } from "../session/json.ts";
@@ -24,8 +25,10 @@ export function registeredCommands(registrations: Registration[]): string[] {
 export async function probeHook(command: string, probe: NonNullable<Agent["probe"]>): Promise<string | undefined> {
   const session = PROBE_PREFIX + crypto.randomUUID();
   const offsets = journalEnds();
-  const result = await runProgram(shellInvocation(command, probe.shell), {
+  const [shell, ...args] = shellInvocation(command, probe.shell);
+  const result = await runProgram([probe.shell === "git-bash" && gitBash() || shell!, ...args], {
     input: JSON.stringify(probe.payload(session)),
+    env: { VIBEMON_SUPPRESS_HOOKS: "" },
   });
   if (!result) return "its shell is missing, or it did not finish";
   if (result.code !== 0) return `it exited with ${result.code}`;
@@ -35,6 +38,12 @@ export async function probeHook(command: string, probe: NonNullable<Agent["probe
   let recorded = false;
   readJournal(offsets, (event) => recorded ||= event.session === session);
   return recorded ? undefined : "it recorded nothing";
+}
+
+// Outside Git Bash, the `bash` on Windows's PATH is WSL's, and Git's lies beside the folder of its `git`.
+function gitBash(): string | undefined {
+  const besideGit = findOnPath("git").map((git) => `${parentOf(parentOf(git))}/bin/bash.exe`);
+  return Deno.env.get("CLAUDE_CODE_GIT_BASH_PATH") || besideGit.find(exists);
 }
 
 function journalEnds(): Offsets {

@@ -1,7 +1,7 @@
 // Installing, checking and removing opencode, OpenClaw, Gemini CLI and Cursor, and what all command hooks have in common.
 import assert from "node:assert/strict";
 import JSON5 from "json5";
-import { journalOf } from "../support/payloads.ts";
+import { journalOf, payloadsFor } from "../support/payloads.ts";
 import { PLUGIN_FILES } from "../support/plugin_hosts.ts";
 import { POSIX, sandboxTest } from "../support/test.ts";
 
@@ -214,4 +214,17 @@ sandboxTest("without Codex to ask, trust is read from its records, and another p
   assert.match(await doctor(box), /installed but not trusted/);
   trustIn(".codex");
   assert.match(await doctor(box), /ok +Codex: connected/);
+});
+
+sandboxTest("a payload with a time is not Claude Code's, unless its variable names that session", async (box) => {
+  const env = { CLAUDE_CODE_SESSION_ID: "claude" };
+  for (const id of ["copilot", "claude"]) {
+    await box.hook("claude", payloadsFor(box, id, { timestamp: "2027-01-02T10:00:00Z" }).prompt, { env });
+  }
+  assert.deepEqual(journalOf(box).map(({ session }) => session), ["claude"]);
+});
+
+sandboxTest("a real Claude Code in Cursor's terminal stays Claude Code", async (box) => {
+  await box.hook("claude", payloadsFor(box).prompt, { env: { CURSOR_VERSION: "3.2.0", CURSOR_PROJECT_DIR: box.home } });
+  assert.equal((await box.session("s1")).agent, "claude");
 });

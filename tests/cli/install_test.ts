@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { PROGRAM } from "../../install/tools.ts";
+import { PROGRAM, ROOT } from "../../install/tools.ts";
 import { payloadsFor, registeredCommand } from "../support/payloads.ts";
 import { UNDER_TEST } from "../support/sandbox.ts";
-import { POSIX, sandboxTest } from "../support/test.ts";
+import { LINUX, POSIX, sandboxTest } from "../support/test.ts";
 
 const [CLAUDE, CODEX] = [".claude/settings.json", ".codex/hooks.json"];
 const handler = (command, more = {}) => ({ type: "command", command, ...more });
@@ -262,3 +262,38 @@ sandboxTest("install says at once what will keep the new hooks from running", as
 sandboxTest("a dry run names a plugin without printing it", async (box) => {
   assert.match(await box.ok(["install", "--opencode", "--dry-run"]), /plugins\/vibemon\.js\n$/);
 });
+
+sandboxTest("install --yes says what it did not offer, once", async (box) => {
+  assert.match(await box.install("codex"), /not offered: .*extension.*in a terminal/);
+  assert.doesNotMatch(await box.install("codex"), /not offered/);
+});
+
+sandboxTest("a profile that the user has deleted is neither made again nor missed", async (box) => {
+  await box.ok(["install", "--claude", "--profile", box.path("old-job")]);
+  Deno.removeSync(box.path("old-job"), { recursive: true });
+  await box.ok(["install", "--repair"]);
+  await box.ok(["install", "--claude"]);
+  assert.equal(box.has("old-job"), false);
+  await box.ok(["doctor"]);
+  await box.ok(["uninstall", "--all"]);
+  assert.deepEqual(box.json(".vibemon/registrations.json").files, {});
+});
+
+sandboxTest("doctor names the variable that silences hooks, and does not blame them", async (box) => {
+  await box.install("claude");
+  const report = await box.ok(["doctor"], { env: { VIBEMON_SUPPRESS_HOOKS: "1" } });
+  assert.match(report, /ok +Claude Code[^]*warning .*VIBEMON_SUPPRESS_HOOKS/);
+});
+
+sandboxTest("start, from a newer checkout, brings the program and the plugins up to date", async (box) => {
+  await box.install("opencode");
+  box.write(".vibemon/installed.json", { version: "0.0.1", build: "0.0.1-0123456789" });
+  const plugin = box.write(".config/opencode/plugins/vibemon.js", "// An older version's");
+  assert.match((await box.exec([...UNDER_TEST, "start"])).stdout, /Installed the program[^]*http:\/\/127\.0\.0\.1/);
+  assert.match(box.read(plugin), /PLACEMENT/);
+}, LINUX);
+
+sandboxTest("the checkout's install script has no download address, and names a way that works", async (box) => {
+  const script = await box.exec(["sh", `${ROOT}/install/install.sh`]);
+  assert.match(script.stderr, /no download address[^]*deno task vibemon install/);
+}, POSIX);

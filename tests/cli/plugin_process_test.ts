@@ -1,6 +1,7 @@
 // What a plugin does in the process of its host, beside translating.
 import assert from "node:assert/strict";
 import { journalOf } from "../support/payloads.ts";
+import { installPlugins } from "../support/play.ts";
 import { PLUGIN_FILES } from "../support/plugin_hosts.ts";
 import { until } from "../support/sandbox.ts";
 import { POSIX, sandboxTest } from "../support/test.ts";
@@ -72,4 +73,31 @@ sandboxTest("two copies in one opencode report once, and a silent turn is kept a
     rest: "beats.splice(0).forEach((beat) => beat());",
   });
   assert.deepEqual(journalOf(box).map(({ kind }) => kind), ["prompt", "alive"]);
+}, POSIX);
+
+sandboxTest("a plugin wakes the hub although a crashed one's pid now belongs to another process", async (box) => {
+  await box.install("opencode");
+  box.write(".vibemon/hub.json", { url: "http://127.0.0.1:1", token: "old", pid: box.agentProcess().pid });
+  await runHost(box);
+  await until(() => box.json(".vibemon/hub.json").token !== "old", "a new hub", 15_000);
+}, POSIX);
+
+sandboxTest("a turn is no longer kept alive once opencode's bus has broken, since its end cannot come", async (box) => {
+  await installPlugins(box);
+  const host = box.write(
+    "host.js",
+    `const beats = []; globalThis.setInterval = (beat) => (beats.push(beat), { unref() {} });
+    const location = { directory: "/code/shop" };
+    async function* subscribe() {
+      yield { type: "session.execution.started", data: { sessionID: "s" } };
+      throw new Error("The connection was lost");
+    }
+    const [tool, session] = [{ hook() {} }, { get: () => ({ location }) }];
+    await (await import(${JSON.stringify(box.path(PLUGIN_FILES.opencode))})).default
+      .setup({ location, event: { subscribe }, tool, session });
+    await new Promise((resolve) => setTimeout(resolve));
+    beats.forEach((beat) => beat());`,
+  );
+  await box.exec([Deno.execPath(), "run", "-A", "-q", "--no-config", host]);
+  assert.deepEqual(journalOf(box).map(({ kind }) => kind).sort(), ["prompt", "unknown"]);
 }, POSIX);

@@ -1,6 +1,7 @@
 // Installing and upgrading from a release server on loopback, with a real compiled executable.
 import assert from "node:assert/strict";
 import which from "which";
+import { downloadUrl } from "../../install/assets/release.ts";
 import { writeChecksums, writeInstallers } from "../../install/package.ts";
 import { VERSION } from "../../install/release.ts";
 import { ROOT } from "../../install/tools.ts";
@@ -90,7 +91,6 @@ sandboxTest("install.sh, piped with no terminal, gives an executable that does t
   await requireRefusals(box, url, (env) => pipe("", env));
   box.script("uname", "echo riscv64");
   assert.match((await pipe("")).stderr, /no download for riscv64/);
-  assert.match((await box.exec(["sh", `${ROOT}/install/install.sh`])).stderr, /no download address/);
 });
 
 sandboxTest("install.ps1 does the same under PowerShell, where the hook's command also works", async (box) => {
@@ -108,6 +108,7 @@ sandboxTest("install.ps1 does the same under PowerShell, where the hook's comman
     });
   }
   assert.equal((await box.status()).signal, "working");
+  assert.match((await pwsh(["-File", `${ROOT}/install/install.ps1`])).stderr, /did not come from a release/);
   await requireRefusals(box, url, (env) => pwsh(["-Command", `irm ${url}/install.ps1 | iex`], { env }));
 }, { name: "Ana O'Neil & Zoë" });
 
@@ -118,7 +119,10 @@ sandboxTest("an upgrade in mid-turn loses no event, replaces the hub, and keeps 
   const { prompt, tool } = payloadsFor(box);
   await callHook(box, prompt);
   await box.hub();
-  assert.match((await box.run(["upgrade"])).stderr, /no download address/);
+  // With an address of its own, the program would download a real release.
+  if (!downloadUrl()) {
+    assert.match((await box.run(["upgrade"])).stderr, /no download address[^]*deno task vibemon install[^]*--from/);
+  }
   await requireRefusals(box, url, (env) => box.run(["upgrade"], { env }));
 
   let [sent, upgraded] = [0, undefined];

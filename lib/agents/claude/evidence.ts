@@ -34,7 +34,7 @@ function readStatusFile({ id, facts: known, cursor }: Watched, facts: Facts): Ev
   if (file || !stamp) cursor.statusStamp = stamp;
   if (file?.sessionId !== id) return [];
   if (file.nameSource !== "derived" && asName(file.name)) facts.title = asName(file.name);
-  const status = file.status === "waiting" ? `waiting ${file.waitingFor}` : String(file.status);
+  const status = file.status === "waiting" ? `waiting ${asName(file.waitingFor)}` : asName(file.status) ?? "";
   const at = asCount(file.statusUpdatedAt);
   if (at === undefined || !Object.hasOwn(STATUSES, status) || cursor.status === `${status} ${at}`) return [];
   cursor.status = `${status} ${at}`;

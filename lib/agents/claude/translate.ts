@@ -34,9 +34,8 @@ export function claudeProfile(): Profile {
 
 export const claudeTranslator: Translator = {
   translate(payload: JsonObject, event: string | undefined): Draft[] | undefined {
-    // Compaction runs as a subagent with no type and no start. Other programs that read Claude Code's settings
-    // (Copilot, VS Code) stamp their payloads with a time, which it never does.
-    if (payload.agent_type === "" || payload.timestamp !== undefined) return [];
+    // Compaction runs as a subagent with no type and no start.
+    if (payload.agent_type === "" || isFromAnotherProgram(payload)) return [];
     const mode = payload.permission_mode;
     const facts = {
       plan: mode === undefined ? undefined : mode === "plan",
@@ -65,9 +64,14 @@ export const claudeTranslator: Translator = {
   },
 };
 
+// Copilot and VS Code can read Claude Code's settings. Their payloads have a time, which its own have not had so far.
+function isFromAnotherProgram({ timestamp, session_id: session }: JsonObject): boolean {
+  return timestamp !== undefined && Deno.env.get("CLAUDE_CODE_SESSION_ID") !== session;
+}
+
 function notification({ notification_type: type }: JsonObject): Happening | null {
   if (type === "idle_prompt") return { kind: "idle", keeps: "subagent" };
-  return NEEDS_INPUT.includes(String(type)) ? { kind: "wait" } : null;
+  return NEEDS_INPUT.includes(asName(type) ?? "") ? { kind: "wait" } : null;
 }
 
 function elicitationId(payload: JsonObject): string {
@@ -76,7 +80,7 @@ function elicitationId(payload: JsonObject): string {
 
 function backgroundTasks({ background_tasks: tasks }: JsonObject): BackgroundTask[] | undefined {
   if (!Array.isArray(tasks)) return undefined;
-  return tasks.map(asObject).filter(({ status }) => UNFINISHED.includes(String(status))).map((task, index) => ({
+  return tasks.map(asObject).filter(({ status }) => UNFINISHED.includes(asName(status) ?? "")).map((task, index) => ({
     id: asName(task.id) ?? String(index),
     type: task.type === "subagent" ? "subagent" : "shell",
   }));

@@ -21,7 +21,7 @@ export function readMessage(row: JsonObject, facts: Facts): Happening | undefine
       };
     }
     case "tool_call": {
-      const kind = CALL_IS_OVER.includes(String(payload.status)) ? "tool-end" : "tool-start";
+      const kind = CALL_IS_OVER.includes(asName(payload.status) ?? "") ? "tool-end" : "tool-start";
       return call ? { kind, call, tool: asName(payload.toolName) } : undefined;
     }
     case "tool_result":

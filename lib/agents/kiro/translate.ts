@@ -37,7 +37,7 @@ export const kiroTranslator: Translator = {
     const cwd = asText(payload.cwd) ?? attempt(() => Deno.cwd());
     // Early IDEs send nothing and V2 may send no id. Their folder then tells one session from another.
     const mayLackId = !Object.keys(payload).length ||
-      Object.hasOwn(V2_EVENTS, String(payload.hook_event_name ?? event));
+      Object.hasOwn(V2_EVENTS, asText(payload.hook_event_name) ?? event ?? "");
     const standIn = mayLackId ? Deno.env.get("KIRO_SESSION_ID") || `folder-${hashInput(cwd)}` : undefined;
     const whole = { ...payload, cwd, session_id: payload.session_id ?? standIn };
     return translateWith(whole, { table: EVENTS, event, turn: undefined });

@@ -1,7 +1,7 @@
 // What each of OpenClaw's hooks means.
 import { asList, asObject, type JsonObject } from "../../session/json.ts";
 import type { Outcome } from "../../session/snapshot.ts";
-import { required, setRecent } from "../plugin/bookkeeping.ts";
+import { required } from "../plugin/bookkeeping.ts";
 import { asName } from "../translator.ts";
 import { contextAfter } from "./context.ts";
 import type { Runs } from "./runs.ts";
@@ -50,7 +50,7 @@ export const HOOKS: Record<string, (runs: Runs, given: JsonObject) => void> = {
 
   model_call_started(runs, given): void {
     // A compaction calls the model under a run id that nothing ends.
-    const run = String(given.runId).includes(":compaction:") ? undefined : runs.enter(given);
+    const run = asName(given.runId)?.includes(":compaction:") ? undefined : runs.enter(given);
     if (run) run.modelCalls++;
   },
 
@@ -77,21 +77,20 @@ export const HOOKS: Record<string, (runs: Runs, given: JsonObject) => void> = {
   },
 
   before_compaction(runs, given): void {
-    if (runs.children.has(String(given.sessionKey))) return;
+    if (runs.parentOf(given.sessionKey)) return;
     const row = runs.rowOf(given);
     runs.report({ row }, { kind: "compact-start", manual: !row.open.size }, runs.factsOf(row));
   },
 
   after_compaction(runs, given): void {
-    if (runs.children.has(String(given.sessionKey))) return;
+    if (runs.parentOf(given.sessionKey)) return;
     runs.report({ row: runs.rowOf(given) }, { kind: "compact-end" }, { context: null });
   },
 
   subagent_spawned(runs, { childSessionKey, requesterSessionKey, agentId }): void {
     const sub = required(childSessionKey);
-    const row = runs.children.get(String(requesterSessionKey)) ?? runs.rowOf({ sessionKey: requesterSessionKey });
-    setRecent(runs.children, [sub, row]);
-    runs.report({ row, sub }, { kind: "subagent-start", type: asName(agentId) });
+    const row = runs.parentOf(requesterSessionKey) ?? runs.rowOf({ sessionKey: requesterSessionKey });
+    runs.startChild({ row, sub }, asName(agentId));
   },
 
   subagent_ended: (runs, given) => runs.endChild(required(given.targetSessionKey ?? given.childSessionKey)),

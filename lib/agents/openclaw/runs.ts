@@ -45,7 +45,7 @@ export class Runs {
   /** The plugin's `config` in openclaw.json. */
   settings: JsonObject = {};
   /** The row that shows each running subagent, by its session key. */
-  readonly children = new Map<string, Row>();
+  readonly #children = new Map<string, Row>();
   readonly #rows = new Map<string, Row>();
   readonly #rowOfKey = new Map<string, Row>();
   readonly #runs = new Map<string, Run>();
@@ -95,20 +95,15 @@ export class Runs {
     const known = this.find(ids);
     if (known && !known.ended) return Object.assign(known, { announced });
     const key = asName(ids.sessionKey);
-    const parent = this.children.get(key ?? "");
+    const parent = this.parentOf(key);
     const row = parent ?? this.rowOf(ids);
-    const fresh = { announced, ended: false, calls: new Set<string>(), modelCalls: 0, heardAt: Date.now() };
-    const run = setRecent<Run>(this.#runs, [idOf(ids), {
-      ...fresh,
-      row,
-      key,
-      sub: parent && key,
-      outcome: "completed",
-    }]);
+    const progress = { ended: false, calls: new Set<string>(), modelCalls: 0, heardAt: Date.now() };
+    const run: Run = { row, key, sub: parent && key, announced, outcome: "completed", ...progress };
+    setRecent(this.#runs, [idOf(ids), run]);
     if (parent) return run;
     // A turn whose `done` has not been shown yet passes its news on to this one.
     const follows = row.open.size > 0 || Date.now() - (row.stoppedAt ?? -Infinity) < DONE_DELAY_MS;
-    row.routine = ROUTINE.includes(String(ids.trigger)) && (!follows || row.routine === true);
+    row.routine = ROUTINE.includes(asName(ids.trigger) ?? "") && (!follows || row.routine === true);
     if (!row.open.size) Object.assign(row, { turn: newTurnId(), outcome: undefined });
     row.open.add(run);
     const reset = announced ? { model: asName(ids.modelId), context: null } : {};
@@ -125,12 +120,11 @@ export class Runs {
     row.open.delete(run);
     if (row.outcome !== "failed") row.outcome = outcome;
     for (const other of row.open) if (!other.calls.size && Date.now() - other.heardAt > LOST_MS) row.open.delete(other);
-    // Its subagents go on, even after an abort.
-    const tasks = [...this.children].filter(([, parent]) => parent === row).map(([id]) => ({
-      id,
-      type: "subagent" as const,
-    }));
     if (row.open.size) return;
+    // Its subagents go on, even after an abort.
+    const tasks = [...this.#children].flatMap(([id, parent]) =>
+      parent === row ? { id, type: "subagent" as const } : []
+    );
     row.stoppedAt = Date.now();
     this.report(run, { kind: "stop", outcome: row.outcome, tasks });
   }
@@ -140,11 +134,21 @@ export class Runs {
     for (const run of this.#runs.values()) if (run.key === key && (which?.(run) ?? true)) this.end(run, outcome);
   }
 
+  /** The row that shows this session, if it is a running subagent's. */
+  parentOf(sessionKey: unknown): Row | undefined {
+    return this.#children.get(asName(sessionKey) ?? "");
+  }
+
+  startChild({ row, sub }: { row: Row; sub: string }, type: string | undefined): void {
+    setRecent(this.#children, [sub, row]);
+    this.report({ row, sub }, { kind: "subagent-start", type });
+  }
+
   /** Ends a subagent, once. */
   endChild(key: string): void {
-    const row = this.children.get(key);
+    const row = this.parentOf(key);
     if (!row) return;
-    this.children.delete(key);
+    this.#children.delete(key);
     this.endSession(key, { outcome: "completed" });
     this.report({ row, sub: key }, { kind: "subagent-stop" });
   }

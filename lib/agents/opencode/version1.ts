@@ -59,7 +59,7 @@ function hookHandlers(sessions: Sessions): Handlers {
       sessions.note(session, { login: provider ? { provider } : undefined });
     },
     "chat.params"(session, { agent, model }): void {
-      if (HELPERS.includes(String(agent))) return;
+      if (HELPERS.includes(asName(agent) ?? "")) return;
       sessions.note(session, { contextWindow: asCount(asObject(asObject(model).limit).context) ?? null });
     },
     "tool.execute.before": (session, input) => sessions.step(session, { kind: "tool-start", ...callIn(input) }),

@@ -39,7 +39,9 @@ export async function followInstance(context: SetupContext, sessions: Sessions):
   }
 
   const stop = new AbortController();
-  readBus(stop.signal).catch(() => stop.signal.aborted || journal.unknown("event.subscribe"));
+  readBus(stop.signal).catch(() => stop.signal.aborted || journal.unknown("event.subscribe"))
+    // Without the bus no turn's end can come, so a silent one must be left to run out.
+    .finally(() => journal.keepAlive(() => []));
   for (const name of ["execute.before", "execute.after"]) {
     // The call is opencode's to change once we have returned, so its ids are copied now.
     await context.tool.hook(name, (call) => enqueue(name, { data: { ...asObject(call) }, location: context.location }));

@@ -76,18 +76,20 @@ export function openJournal(agent: string, placement: Placement): Journal {
 }
 
 // Neither runtime can probe the hub's lock. A hub withdraws `hub.json` before its last look at the journal, so an
-// event that is appended while the file names a live process will be read.
+// event that is appended while the file names a live process will be read. After a crash that process can be a
+// stranger, so the program, which can probe the lock, is run once for each pid.
 function hubWaker({ home, program }: Placement): { request(): void; flush(): void } {
   let isDue = false;
   let triedAt = -Infinity;
+  let checkedPid: number | undefined;
 
   function flush(): void {
     if (!isDue) return;
     isDue = false;
     const pid = asCount(parseObject(attempt(() => readFileSync(`${home}/hub.json`, "utf8")))?.pid);
-    if (pid && attempt(() => process.kill(pid, 0))) return void (triedAt = -Infinity);
+    if (pid && pid === checkedPid && attempt(() => process.kill(pid, 0))) return void (triedAt = -Infinity);
     if (performance.now() - triedAt < WAKE_INTERVAL_MS || !existsSync(program)) return;
-    triedAt = performance.now();
+    [triedAt, checkedPid] = [performance.now(), pid];
     // Only a shell can run a batch file, and "call" keeps it from stripping the path's quotes.
     const inShell = ["cmd.exe", "/d", "/c", "call", program.replaceAll("/", "\\")];
     const [file, ...args] = program.endsWith(".cmd") ? inShell : [program];
