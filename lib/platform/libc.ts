@@ -12,7 +12,8 @@ const SYMBOLS = {
   write: { parameters: ["i32", "buffer", "usize"], result: "isize" },
   /** Linux only: it is variadic, and on Apple's arm64 the third argument would not arrive. */
   ioctl: { parameters: ["i32", "u64", "buffer"], result: "i32" },
-  /** A USB transfer can take seconds to fail, so these two run on another thread. */
+  /** A USB transfer can take seconds to fail, and closing a port waits for its output, so these run on another thread. */
+  closeSlowly: { name: "close", parameters: ["i32"], result: "i32", nonblocking: true },
   writeSlowly: { name: "write", parameters: ["i32", "buffer", "usize"], result: "isize", nonblocking: true },
   ioctlSlowly: { name: "ioctl", parameters: ["i32", "u64", "buffer"], result: "i32", nonblocking: true },
   tcgetattr: { parameters: ["i32", "buffer"], result: "i32" },
