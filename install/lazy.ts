@@ -12,5 +12,7 @@ export const LAZY_BUNDLES: Record<string, string> = {
   "scrobble-segment": "lib/scrobble/segment.ts",
   "statusline-wrapped": "lib/usage/wrapped.ts",
   "team-engine": "lib/team/hub/engine.ts",
+  "team-events": "lib/team/hook/events.ts",
+  "team-occasion": "lib/team/hook/occasion.ts",
   "usage-probe": "lib/usage/probe.ts",
 };
