@@ -66,3 +66,13 @@ export function fileStamp(path: string): string {
   const info = attempt(() => Deno.statSync(path));
   return info ? `${info.ino}:${info.size}:${info.mtime?.getTime()}` : "";
 }
+
+/** When a file was last changed, in epoch milliseconds, or 0 where there is none. */
+export function modifiedAt(path: string): number {
+  return attempt(() => Deno.statSync(path).mtime?.getTime()) ?? 0;
+}
+
+/** The path with its links resolved, or as it is where it leads nowhere. */
+export function realPath(path: string): string {
+  return attempt(() => Deno.realPathSync(path)) ?? path;
+}

@@ -33,7 +33,9 @@ export function currentBranch({ gitFolder }: Repository): string | null {
 }
 
 function describe(root: string): Repository {
-  const pointer = readText(`${root}/.git`)?.match(/^gitdir: (.+)/)?.[1]?.trim();
+  // Reading a folder would throw, which costs a statusline more than this look does.
+  const isFolder = exists(`${root}/.git/HEAD`);
+  const pointer = isFolder ? undefined : readText(`${root}/.git`)?.match(/^gitdir: (.+)/)?.[1]?.trim();
   const gitFolder = absolute(pointer ?? ".git", root);
   const common = pointer && readText(`${gitFolder}/commondir`)?.trim();
   const commonFolder = common && attempt(() => Deno.realPathSync(absolute(common, gitFolder)));
