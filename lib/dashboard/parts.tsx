@@ -1,6 +1,9 @@
 // Small pieces that several panels share.
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { SessionView } from "../session/snapshot.ts";
+import { joined } from "../views/editor_text.ts";
+import { describeProject, plain } from "../views/words.ts";
 import type { Live } from "./live.ts";
 
 export interface PanelProps {
@@ -42,6 +45,21 @@ export function Meter({ percent, tone = "" }: { percent: number; tone?: string }
   );
 }
 
+type Named = Pick<SessionView, "project" | "branch" | "host" | "remote">;
+
+/** A session's project and then `detail`. Worktrees share a project, so where `among` has another, the branch comes too. */
+export function SessionName(
+  { session, among, detail }: { session: Named; among: Named[]; detail?: string },
+): JSX.Element {
+  const hasSibling = among.some(({ project, branch }) => project === session.project && branch !== session.branch);
+  return (
+    <span class="named">
+      <bdi>{describeProject(session)}</bdi>{" "}
+      <bdi class="muted">{plain(joined([hasSibling && session.branch, detail]))}</bdi>
+    </span>
+  );
+}
+
 /** The first `limit` items, or all of them once the button that comes with them has been pressed. */
 export function useFirst<Item>(items: Item[], limit: number): [shown: Item[], button: JSX.Element | false] {
   const [isOpen, setOpen] = useState(false);
@@ -63,7 +81,7 @@ export function LinkNotice({ link }: Pick<Live, "link">): JSX.Element | null {
   if (link === "live" || link === "connecting") return null;
   const [what, why] = link === "signed-out"
     ? ["Not signed in.", "To sign this browser in, run"]
-    : ["Disconnected.", "This may be out of date. Trying again; if the hub has stopped, run"];
+    : ["Disconnected.", "The hub does not answer, so nothing here is live. An agent's next turn starts it, as does"];
   return (
     <p class="notice error" role="alert">
       <strong>{what}</strong> {why} <code>vibemon open</code>

@@ -137,6 +137,25 @@ sandboxTest("a dropped stream shows as disconnected and resyncs, and a stranger 
   await stranger.getByText("Not signed in.").waitFor();
   assert.doesNotMatch(await stranger.locator("body").innerText(), /shop/);
   await assertSound(stranger);
+  const widget = await openPage(browser, `${url}/#widget`);
+  await widget.getByText("Not signed in.").waitFor();
+  assert.doesNotMatch(await widget.locator("body").innerText(), /shop|No session/);
+});
+
+sandboxTest("of 200 sessions all that need you are drawn, and the widget tells worktrees apart", async (box) => {
+  for (let index = 0; index < 200; index++) {
+    box.write(`${index}/shop/.git/HEAD`, `ref: refs/heads/fix-${index}\n`);
+    const facts = { cwd: box.path(`${index}/shop`) };
+    appendEvents(box, { session: `s${index}`, kind: index < 30 ? "wait" : "prompt", facts });
+  }
+  const { address } = await openHub(box);
+  const page = await openPage(await launchBrowser(box), address);
+  await page.getByRole("heading", { name: "30 need you" }).waitFor();
+  assert.equal(await page.locator(".card").count(), 30);
+  await page.getByRole("region", { name: "Sessions" }).getByRole("button", { name: "Show all 200" }).click();
+  await page.locator(".card").nth(199).waitFor();
+  await page.goto(`${address}#widget`);
+  await page.locator(".rows").getByText("shop fix-199").waitFor();
 });
 
 sandboxTest("the widget's character follows the focus, and moves into a window that stays on top", async (box) => {

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { SessionView } from "../../session/snapshot.ts";
 import { accountName } from "../../views/account_name.ts";
+import { counted, joined } from "../../views/editor_text.ts";
 import { nearness } from "../../views/usage.ts";
 import { describeProject, describeState, formatPercent, plain, timeInState } from "../../views/words.ts";
 import { request } from "../api.ts";
@@ -19,8 +20,14 @@ export interface CardProps {
 /** One session. The whole card is the button that goes to its terminal. */
 export function Card({ session, now, onJump }: CardProps): JSX.Element {
   const { key, agent, signal, tool, branch, title, model, account, context, subagents, note, clashes } = session;
-  const types = [...new Set(subagents.flatMap(({ type }) => type ?? []))].join(", ");
-  const helpers = `${subagents.length} subagent${subagents.length > 1 ? "s" : ""}`;
+  const helpers = subagents.length > 0 && counted(subagents.length, "subagent");
+  const uncut = [
+    title,
+    branch,
+    tool,
+    joined([...new Set(subagents.map(({ type }) => type))], ", "),
+    `Go to ${session.cwd ?? "its terminal"}`,
+  ];
   return (
     <li class={`card ${signal}`}>
       <Character agent={agent} state={poseOf(session)} />
@@ -29,7 +36,7 @@ export function Card({ session, now, onJump }: CardProps): JSX.Element {
           <button
             type="button"
             class="jump"
-            title={`Go to ${plain(session.cwd ?? "its terminal")}`}
+            title={uncut.flatMap((line) => line ? plain(line) : []).join("\n")}
             onClick={() => onJump(session)}
           >
             {describeProject(session)}
@@ -41,15 +48,18 @@ export function Card({ session, now, onJump }: CardProps): JSX.Element {
         <SignalIcon signal={signal} />
         <strong>{describeState(session)}</strong>
         {signal === "blocked" && tool && <code>{plain(tool)}</code>}
-        {subagents.length > 0 && <span class="chip" title={plain(types)}>{helpers}</span>}
         {signal === "idle" && session.unread && <span class="chip">unread</span>}
         {signal === "error" && (
           <button type="button" class="button" onClick={() => request("/api/v1/seen", { key })}>Dismiss</button>
         )}
         <time dateTime={session.since}>{timeInState(session, now)}</time>
       </p>
-      {title && <p class="title">{plain(title)}</p>}
-      {note && <p class="note">Posted: {plain(note)}</p>}
+      {title && <p class="title" dir="auto">{plain(title)}</p>}
+      {note && (
+        <p class="note">
+          Posted: <bdi>{plain(note)}</bdi>
+        </p>
+      )}
       {clashes.length > 0 && (
         <p class="clash blocked">
           <SignalIcon signal="blocked" />
@@ -58,7 +68,8 @@ export function Card({ session, now, onJump }: CardProps): JSX.Element {
         </p>
       )}
       <div class="facts">
-        <span class="who">{plain([agent, model, account && accountName(account)].filter(Boolean).join(" · "))}</span>
+        <span class="who">{plain(joined([agent, model, account && accountName(account)]))}</span>
+        {helpers && <span class="chip">{helpers}</span>}
         <span class="context">
           context
           {context !== null && <Meter percent={context} tone={nearness({ usedPercent: context })} />}

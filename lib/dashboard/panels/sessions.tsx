@@ -6,12 +6,14 @@ import { useFirst } from "../parts.tsx";
 import { SignalIcon, tally } from "../signals.tsx";
 import { Card } from "./card.tsx";
 
+/** More are drawn only if they need you, or when you ask. */
 const CARDS = 24;
 
 /** The headline, and a card for each session with those that need you first. */
 export function Sessions({ snapshot: { sessions, signal }, now }: PageProps): JSX.Element {
   const [jump, notice] = useJump();
-  const [shown, more] = useFirst(sessions, CARDS);
+  const urgent = sessions.filter(({ signal }) => signal === "blocked" || signal === "error");
+  const [shown, more] = useFirst(sessions, Math.max(CARDS, urgent.length));
   const counts = tally(sessions);
   const isCalm = signal === "working" || signal === "idle";
   return (
@@ -21,12 +23,14 @@ export function Sessions({ snapshot: { sessions, signal }, now }: PageProps): JS
           {!isCalm && <SignalIcon signal={signal} />}
           {isCalm ? "Nothing needs you" : counts[0]!.text}
         </h1>
-        {counts.slice(isCalm ? 0 : 1).map(({ signal, text }) => (
-          <span key={signal} class={`count ${signal}`}>
-            <SignalIcon signal={signal} />
-            {text}
-          </span>
-        ))}
+        <p>
+          {counts.slice(isCalm ? 0 : 1).map(({ signal, text }) => (
+            <span key={signal} class={`count ${signal}`}>
+              <SignalIcon signal={signal} />
+              {text}
+            </span>
+          ))}
+        </p>
       </header>
       {!sessions.length && (
         <div class="panel welcome idle">

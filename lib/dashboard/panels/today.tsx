@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import { advanceLanes, type Lane, type Phase, type Span, timeIn } from "../../session/timeline.ts";
+import { joined } from "../../views/editor_text.ts";
 import { formatMinutes } from "../../views/usage.ts";
 import { describeProject, formatDuration, plain } from "../../views/words.ts";
 import { usePolled } from "../api.ts";
 import type { PageProps } from "../pages.ts";
-import { Panel, Pending, useFirst } from "../parts.tsx";
+import { Panel, Pending, SessionName, useFirst } from "../parts.tsx";
 
 const MINUTE = 60_000;
 const LANES = 8;
@@ -80,8 +81,8 @@ export function Today({ snapshot: { sessions }, now, connection }: PageProps): J
         <tbody>
           {shown.map((lane) => (
             <tr key={lane.key}>
-              <th scope="row" title={plain([lane.agent, lane.branch].filter(Boolean).join(" · "))}>
-                {describeProject(lane)} <span class="muted">{plain(detailOf(lane, shown))}</span>
+              <th scope="row" title={plain(joined([describeProject(lane), lane.branch, lane.agent]))}>
+                <SessionName session={lane} among={shown} detail={lane.agent} />
               </th>
               <td>
                 <svg viewBox="0 0 1000 20" preserveAspectRatio="none" role="img">
@@ -100,12 +101,6 @@ export function Today({ snapshot: { sessions }, now, connection }: PageProps): J
       {more}
     </Panel>
   );
-}
-
-// Worktrees of one project share its name, so there the branch comes first.
-function detailOf({ project, branch, agent }: Lane, lanes: Lane[]): string {
-  const hasSibling = lanes.some((other) => other.project === project && other.branch !== branch);
-  return hasSibling && branch ? `${branch} · ${agent}` : agent;
 }
 
 function axisOf(first: number, day: Range): { marks: number[]; range: Range } {

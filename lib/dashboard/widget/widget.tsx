@@ -1,20 +1,21 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { accountKey, type AccountView } from "../../session/accounts.ts";
+import { accountKey } from "../../session/accounts.ts";
 import { chooseFocus } from "../../session/focus.ts";
-import type { SessionView } from "../../session/snapshot.ts";
+import type { SessionView, Snapshot } from "../../session/snapshot.ts";
+import { joined } from "../../views/editor_text.ts";
 import { describeUsed } from "../../views/usage.ts";
-import { describeProject, describeState, formatPercent, plain, timeInState } from "../../views/words.ts";
+import { describeState, formatPercent, plain, timeInState } from "../../views/words.ts";
 import { Character, poseOf } from "../characters/character.tsx";
 import { JumpList, useJump } from "../jump.tsx";
 import { type Live, rootClasses } from "../live.ts";
-import { LinkNotice } from "../parts.tsx";
+import { LinkNotice, SessionName } from "../parts.tsx";
 import { SignalIcon } from "../signals.tsx";
 
 /** The focused session's character with its speech bubble, and a row for every session. */
 export function Widget({ live, now }: { live: Live; now: number }): JSX.Element {
   const [jump, notice] = useJump();
-  const { sessions = [], accounts = [] } = live.snapshot ?? {};
+  const sessions = live.snapshot?.sessions ?? [];
   const current = useRef<string | undefined>(undefined);
   const focused = chooseFocus(sessions, { current: current.current, now });
   current.current = focused?.key;
@@ -22,26 +23,28 @@ export function Widget({ live, now }: { live: Live; now: number }): JSX.Element 
     <main class={`widget ${rootClasses(live, now)}`}>
       <h1 class="unseen">vibemon</h1>
       <LinkNotice link={live.link} />
-      <button
-        type="button"
-        class={`stage ${focused?.signal ?? "idle"}`}
-        disabled={!focused}
-        onClick={() => jump(focused!)}
-      >
-        <Character agent={focused?.agent ?? "vibemon"} state={focused ? poseOf(focused) : "sleep"} />
-        <span class="bubble">
-          {focused
-            ? <Speech session={focused} accounts={accounts} />
-            : <span>No session is running. Start an agent.</span>}
-        </span>
-      </button>
+      {live.snapshot && (
+        <button
+          type="button"
+          class={`stage ${focused?.signal ?? "idle"}`}
+          disabled={!focused}
+          onClick={() => jump(focused!)}
+        >
+          <Character agent={focused?.agent ?? "vibemon"} state={focused ? poseOf(focused) : "sleep"} />
+          <span class="bubble">
+            {focused
+              ? <Speech session={focused} snapshot={live.snapshot} />
+              : <span>No session is running. Start an agent.</span>}
+          </span>
+        </button>
+      )}
       <JumpList kind="rows">
         {sessions.map((session) => (
           <li key={session.key} class={session.signal}>
             <button type="button" class="jump" aria-current={session === focused} onClick={() => jump(session)}>
               <SignalIcon signal={session.signal} />
-              <strong>{describeProject(session)}</strong>
-              <span>{describeState(session)}</span>
+              <SessionName session={session} among={sessions} />
+              <span class="doing">{describeState(session)}</span>
               <time dateTime={session.since}>{timeInState(session, now)}</time>
             </button>
           </li>
@@ -52,7 +55,9 @@ export function Widget({ live, now }: { live: Live; now: number }): JSX.Element 
   );
 }
 
-function Speech({ session, accounts }: { session: SessionView; accounts: AccountView[] }): JSX.Element {
+function Speech(
+  { session, snapshot: { sessions, accounts } }: { session: SessionView; snapshot: Snapshot },
+): JSX.Element {
   const { agent, signal, tool, context, account } = session;
   const plan = accounts.find((each) => account && !each.stale && accountKey(each) === accountKey(account));
   const figures = [
@@ -61,10 +66,8 @@ function Speech({ session, accounts }: { session: SessionView; accounts: Account
   ];
   return (
     <>
-      <strong>{describeState(session)}</strong>
-      <span>
-        {describeProject(session)} <span class="muted">{plain(signal === "blocked" && tool || agent)}</span>
-      </span>
+      <strong>{joined([describeState(session), signal === "blocked" && tool && plain(tool)], ": ")}</strong>
+      <SessionName session={session} among={sessions} detail={agent} />
       {figures.length > 0 && <small class="muted">{plain(figures.join(" · "))}</small>}
     </>
   );

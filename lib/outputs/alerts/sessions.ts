@@ -17,8 +17,6 @@ export interface SessionRules {
 /** The alerts that have fallen due. A state that began before a session's last alert has had its own. */
 export function sessionNews(sessions: SessionView[], { now, settings, told }: SessionRules): News[] {
   return sessions.flatMap((session) => {
-    // A turn's signal outlasts its state, and `since` is then the time at which that aged.
-    if (session.state === "idle" || session.state === "sleep") return [];
     const since = Date.parse(session.since);
     const late = now - since - (session.signal === "blocked" ? settings.needs_you_seconds * 1000 : SETTLE_MS);
     if (late < 0 || late > BACKLOG_MS || since < (told[session.key] ?? 0)) return [];
