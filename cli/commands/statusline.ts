@@ -25,11 +25,11 @@ export default async function statusline([flag, wrapped]: string[]): Promise<voi
   }
   if (!payload) throw new Error("Its input was not the JSON that Claude Code sends");
   const names = listFolder(homePath());
-  const show = loadToggles(names);
+  const { show, warning } = loadToggles(names);
   if (!card || !show.statusline) return;
   const columns = Number(Deno.env.get("COLUMNS"));
   const screen = { width: columns > 0 ? Math.max(1, columns - MARGIN) : Infinity, colour: !Deno.env.get("NO_COLOR") };
-  const facts = gatherFacts(input, { card, now });
+  const facts = { ...gatherFacts(input, { card, now }), warning };
   if (show.scrobble && (names.includes("scrobble") || Deno.env.has("VIBESCROBBLE_AS"))) {
     const { scrobbleSegment } = await importBundle<typeof Scrobble>("scrobble-segment");
     facts.scrobble = attempt(() => scrobbleSegment(payload, now));

@@ -1,7 +1,6 @@
-import { profileOf } from "../../lib/agents/origin.ts";
 import { takeLockSync } from "../../lib/platform/lock.ts";
 import { absolute } from "../../lib/platform/paths.ts";
-import { knownRoots } from "../../lib/usage/known_profiles.ts";
+import { knownRoots, PROFILES_HERE } from "../../lib/usage/known_profiles.ts";
 import { usagePath } from "../../lib/usage/state.ts";
 import { openIndex } from "../../lib/usage/tokens/database.ts";
 import { GROUPING_NAMES, type Query, tokenReport } from "../../lib/usage/tokens/report.ts";
@@ -19,7 +18,6 @@ const MAX_DAYS = 36_500;
 /** A run that is over sooner shows no progress bar. */
 const PROGRESS_AFTER_MS = 300;
 const PROGRESS_EVERY_MS = 100;
-const VARIABLES: Record<string, string> = { claude: "CLAUDE_CONFIG_DIR", codex: "CODEX_HOME" };
 
 export default function tokens(input: Input): number | void {
   const query = queryOf(input);
@@ -53,11 +51,11 @@ function queryOf(input: Input): Query | string {
 }
 
 function rootsOf(agent: string): string[] {
-  return [absolute(`~/.${agent}`), profileOf(VARIABLES[agent]!, `~/.${agent}`).root, ...knownRoots(agent)];
+  return [absolute(`~/.${agent}`), PROFILES_HERE[agent]!().root, ...knownRoots(agent)];
 }
 
 function progressBar(): (share: number) => void {
-  let [dueAt, isShown] = [performance.now() + PROGRESS_AFTER_MS, false];
+  let [dueAt, isShown] = [PROGRESS_AFTER_MS, false];
   const draw = (text: string): void => void Deno.stderr.writeSync(new TextEncoder().encode(`\r${text}\x1b[K`));
   return (share: number): void => {
     if (share >= 1 && isShown) return draw("");

@@ -1,16 +1,11 @@
 // What the token index needs of an agent: where its transcripts are, and what each row says was spent.
 import { asCount, type JsonObject } from "../session/json.ts";
+import type { TokenFigures } from "../session/tokens.ts";
 
 /** Far above any session's tokens or dollars, and low enough for sums to stay exact. */
 const MAX_FIGURE = 1e12;
 
-/** Input does not include what was written to or read from the cache. */
-export interface Tokens {
-  inputTokens: number;
-  outputTokens: number;
-  cacheCreationTokens: number;
-  cacheReadTokens: number;
-}
+export type Tokens = Omit<TokenFigures, "totalTokens" | "costUsd">;
 
 export const NO_TOKENS: Tokens = { inputTokens: 0, outputTokens: 0, cacheCreationTokens: 0, cacheReadTokens: 0 };
 

@@ -28,15 +28,15 @@ export type Toggles = Record<keyof typeof DEFAULTS, boolean>;
  * The toggles, each from its variable, else `statusline.json`, else `config.json`, else its default. A caller who has
  * listed the home gives its names, since opening a file that is not there costs more than reading one.
  */
-export function loadToggles(names: string[] = listFolder(homePath())): Toggles {
+export function loadToggles(names: string[] = listFolder(homePath())): { show: Toggles; warning?: string } {
   const [own, fallback] = [FILE, "config.json"].map((name) => names.includes(name) ? readObject(homePath(name)) : {});
-  const toggles = { ...DEFAULTS };
+  const show = { ...DEFAULTS };
   for (const name of Object.keys(DEFAULTS) as (keyof Toggles)[]) {
     const variable = Deno.env.get(`VIBEMON_SHOW_${name.toUpperCase()}`);
     const given = variable || (own?.[`show_${name}`] ?? fallback?.[`show_${name}`] ?? DEFAULTS[name]);
-    toggles[name] = Boolean(given) && given !== "0" && given !== "false";
+    show[name] = Boolean(given) && given !== "0" && given !== "false";
   }
-  return toggles;
+  return own ? { show } : { show, warning: `${FILE} is not valid JSON` };
 }
 
 /** What is wrong with `statusline.json`, if anything is. */

@@ -45,7 +45,7 @@ export class StatuslineFeed {
     const moved = rows.filter(({ key, since }) => this.#checked.get(key) !== since);
     if (!moved.length) return;
     this.#checked = new Map(rows.map(({ key, since }) => [key, since]));
-    const { git, statusline } = loadToggles();
+    const { git, statusline } = loadToggles().show;
     if (git && statusline) moved.forEach(({ cwd }) => this.#dirty.recheck(cwd!));
   }
 

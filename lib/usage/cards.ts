@@ -2,8 +2,8 @@
 import type { Reading } from "../agents/plan.ts";
 import { attempt } from "../platform/errors.ts";
 import { readObject, replaceFile } from "../platform/files.ts";
-import { homePath } from "../platform/paths.ts";
 import type { Facts } from "../session/event.ts";
+import { usagePath } from "./state.ts";
 
 const VERSION = 1;
 
@@ -21,7 +21,7 @@ export interface Card {
 
 /** The folder of the cards. */
 export function cardsFolder(): string {
-  return homePath("usage", "statusline");
+  return usagePath("statusline");
 }
 
 /** Where a session's card is. */

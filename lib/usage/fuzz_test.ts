@@ -6,17 +6,20 @@ import { fixtureRows, recordingsIn } from "../../tests/support/fixtures.ts";
 import { mutated } from "../../tests/support/mutate.ts";
 import { planLimits } from "../../tests/support/usage.ts";
 import { refusalOf } from "../agents/ask.ts";
+import { readClaudeState } from "../agents/claude/account.ts";
 import { readStatuslineInput } from "../agents/claude/statusline_input.ts";
 import { claudeReadings } from "../agents/claude/usage.ts";
-import { codexReadings } from "../agents/codex/usage.ts";
+import { readRolloutHeader } from "../agents/codex/account.ts";
+import { codexReadings, rolloutReadings } from "../agents/codex/usage.ts";
 import { readKiroCredits } from "../agents/kiro/usage.ts";
+import { isValidId, signedIn } from "./identity.ts";
+import { offerReadings } from "./readings.ts";
 import { openIndex } from "./tokens/database.ts";
 import { GROUPING_NAMES, tokenReport } from "./tokens/report.ts";
 import { Tally } from "./tokens/tally.ts";
 import { SPEND_READERS } from "./tokens/update.ts";
-import { viewAccount } from "./view.ts";
-import { offerReadings } from "./readings.ts";
 import { readingsIn } from "./vibemon_files.ts";
+import { viewAccount } from "./view.ts";
 
 const SEEDED = { seed: 12, numRuns: 300 };
 
@@ -55,6 +58,33 @@ Deno.test("so does any entry in VibeMon's cache", async () => {
   const bucket = { pct: 5, resets_at: 4e9, updated_at: 1e9, label: "Opus" };
   const entry = { updated_at: 1e9, session: bucket, week_all: bucket, week_opus: bucket };
   await fc.assert(fc.property(mutated([entry]), (stored) => assertShowable(readingsIn(stored))), SEEDED);
+});
+
+Deno.test("any state file and any rollout give an account that the wire accepts, or none", async () => {
+  const root = Deno.makeTempDirSync();
+  const state = {
+    oauthAccount: { accountUuid: "u", organizationUuid: "o", emailAddress: "u@example.com" },
+    cachedUsageUtilization: { accountUuid: "u", fetchedAtMs: Date.now(), utilization: planLimits(1) },
+  };
+  const meta = {
+    type: "session_meta",
+    payload: { creator_user_id: "u", creator_account_id: "o", forked_from_id: "p" },
+  };
+  const counts = fc.array(mutated(rowsOf("codex").filter(({ payload }) => payload?.rate_limits)), { maxLength: 3 });
+  await fc.assert(
+    fc.property(mutated([state]), mutated([meta]), counts, (stored, first, rows) => {
+      Deno.writeTextFileSync(`${root}/.claude.json`, JSON.stringify(stored));
+      Deno.writeTextFileSync(`${root}/rollout`, [first, ...rows].map((row) => `${JSON.stringify(row)}\n`).join(""));
+      const [claude, header] = [readClaudeState({ root, explicit: true }), readRolloutHeader(`${root}/rollout`)];
+      assertShowable([...claude.readings, ...header ? rolloutReadings(`${root}/rollout`, header) : []]);
+      for (const login of [claude.login, header?.login].filter(Boolean)) {
+        const { id, displayName } = signedIn("claude", login);
+        assert.ok(isValidId(id) && /^\P{Cc}{1,128}$/u.test(displayName));
+      }
+    }),
+    SEEDED,
+  );
+  Deno.removeSync(root, { recursive: true });
 });
 
 Deno.test("whatever Kiro's database holds, and however it is damaged, it gives a reading or a reason", async () => {

@@ -1,8 +1,14 @@
 // The settings folders that have been seen, for `install` to offer and `tokens` to read.
+import { claudeProfile } from "../agents/claude/translate.ts";
+import { codexProfile } from "../agents/codex/translate.ts";
 import { exists, readObject } from "../platform/files.ts";
 import { homePath } from "../platform/paths.ts";
+import type { Profile } from "../session/event.ts";
 import { asObject, asText } from "../session/json.ts";
 import { loadState } from "./state.ts";
+
+/** The settings folder that this environment points to, for each agent that leaves its usage there. */
+export const PROFILES_HERE: Record<string, () => Profile> = { claude: claudeProfile, codex: codexProfile };
 
 /** Where VibeMon lists profiles and sessions. */
 export function registryPath(): string {

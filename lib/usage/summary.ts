@@ -1,7 +1,7 @@
 // `usage/summary.json`: the little that a statusline needs from the hub, so that it folds nothing itself.
 import type { Reading } from "../agents/plan.ts";
 import { readObject } from "../platform/files.ts";
-import { homePath } from "../platform/paths.ts";
+import { usagePath } from "./state.ts";
 
 export const SUMMARY_VERSION = 1;
 
@@ -15,7 +15,7 @@ export interface Summary {
 
 /** Where the summary is. */
 export function summaryPath(): string {
-  return homePath("usage", "summary.json");
+  return usagePath("summary.json");
 }
 
 /** What the hub last wrote. */

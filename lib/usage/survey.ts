@@ -1,12 +1,10 @@
 // A thorough look at every profile, for the commands and before any CLI is asked.
-import { claudeProfile } from "../agents/claude/translate.ts";
-import { codexProfile } from "../agents/codex/translate.ts";
 import { kiroDatabase } from "../agents/kiro/account_database.ts";
 import { identityVariables } from "../agents/origin.ts";
 import { exists } from "../platform/files.ts";
 import { absolute } from "../platform/paths.ts";
 import { changeState } from "./book.ts";
-import { knownRoots } from "./known_profiles.ts";
+import { knownRoots, PROFILES_HERE } from "./known_profiles.ts";
 import { noteProfile, placeOf, profileKey, scanClaude, scanCodex, type Whereabouts } from "./profiles.ts";
 import type { UsageState } from "./state.ts";
 import { takeSharedReadings } from "./vibemon_files.ts";
@@ -16,8 +14,6 @@ export interface Connected {
   name: string;
   root: string;
 }
-
-const PROFILES = { claude: claudeProfile, codex: codexProfile };
 
 /** Adds the profiles that no session has shown yet, and reads what each has left in its own files. */
 export function surveyProfiles(connected: Connected[]): UsageState {
@@ -41,7 +37,7 @@ export function surveyProfiles(connected: Connected[]): UsageState {
 }
 
 function discover(connected: Connected[]): [string, Whereabouts][] {
-  const found = Object.entries(PROFILES).flatMap(([provider, profileHere]) => {
+  const found = Object.entries(PROFILES_HERE).flatMap(([provider, profileHere]) => {
     const standard = absolute(`~/.${provider}`);
     const roots = [
       ...connected.filter(({ name }) => name === provider).map(({ root }) => root),

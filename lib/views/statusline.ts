@@ -36,6 +36,7 @@ const SHEDDING = [
   "model",
   "git",
   "usage_reset",
+  "warning",
   "project",
   "memory",
   "usage",
@@ -70,6 +71,8 @@ export interface StatuslineFacts {
   version: string | null;
   /** The session's public work log, where that is on. */
   scrobble?: { text: string; board: string | undefined } | undefined;
+  /** Why the user's settings are not in force. */
+  warning?: string | undefined;
 }
 
 type Segments = Record<string, string | null | undefined>;
@@ -128,6 +131,7 @@ function segments(facts: StatuslineFacts, look: Look): Segments {
   const others = needsYou.length > 1 ? ` +${needsYou.length - 1} need you` : " needs you";
   return {
     needs_you: needsYou[0] && styled(`🔔 ${needsYou[0]}${others}`, "yellow"),
+    warning: facts.warning && styled(facts.warning, "red"),
     project: project && styled(`📂 ${project}`, "blue"),
     git: branch && styled(describeBranch(branch) + (facts.dirty ? " *" : ""), "green"),
     model: styled(`🤖 ${facts.model}`, "magenta"),

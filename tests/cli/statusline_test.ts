@@ -64,6 +64,8 @@ sandboxTest("a variable outranks statusline.json, which outranks config.json", a
     box.write(".vibemon/statusline.json", content);
     assert.match((await box.run(["doctor"])).stdout, warning);
   }
+  box.write(".vibemon/statusline.json", '{"show_cost": false,}');
+  assert.match(await render(box, statuslineInput("s")), /^statusline.json is not valid JSON │ 📂 shop/);
 });
 
 sandboxTest("turned off or given bad input it prints nothing, and hidden it still collects", async (box) => {

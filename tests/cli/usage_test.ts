@@ -317,3 +317,23 @@ sandboxTest("cache_path moves the usage cache that VibeMon Desktop reads", async
   assert.equal(box.json("elsewhere/usage.json")[`claude:${claudeId("u1")}`].session.pct, 12.345);
   assert.ok(!box.has(".vibemon/cache/usage.json"));
 }, POSIX);
+
+sandboxTest("old sessions, their cards and the older half of a full history are dropped", async (box) => {
+  signIn(box, "u1");
+  const [card, history] = [".vibemon/usage/statusline/old.json", ".vibemon/usage/history.jsonl"];
+  const resetsAt = inSeconds(100 * HOUR);
+  await render(box, statuslineInput("old", { used: 1, resetsAt }));
+  await box.hub();
+  await box.ok(["hub", "stop"]);
+  await box.status();
+  letTimePass(box, 25 * HOUR);
+  Deno.utimeSync(box.path(card), 1, 1);
+  box.write(history, "\n{}".repeat(1_400_000));
+  await render(box, statuslineInput("new", { used: 2, resetsAt }));
+  await until(async () => (await box.status()).accounts[0].windows[0].usedPercent === 2);
+  await until(() => /,1]}$/.test(box.read(history)) && box.read(history).length < 2_200_000);
+  assert.deepEqual([Object.keys(box.json(".vibemon/usage/state.json").sessions), box.has(card)], [
+    ["claude:new"],
+    false,
+  ]);
+}, POSIX);

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { realClaude } from "../rig/claude.ts";
 import { realCodex } from "../rig/codex.ts";
 import { standInProvider } from "../rig/provider.ts";
+import { sleep, until } from "../support/sandbox.ts";
 import { LINUX, POSIX, sandboxTest } from "../support/test.ts";
 import { openTerminal } from "../support/tmux.ts";
 import {
@@ -163,3 +164,19 @@ sandboxTest("a resumed and a forked Claude Code session add only their own token
   const inTurns = (figure) => steps.map((step) => Number((step[figure] / steps[0][figure]).toFixed(3)));
   assert.deepEqual([inTurns("totalTokens"), inTurns("costUsd")], [[1, 2, 3, 4], [1, 2, 3, 4]]);
 }, POSIX);
+
+sandboxTest("a long run of tokens waits its turn, and shows its progress on a terminal", async (box) => {
+  for (const id of ["a", "b"]) {
+    box.append(`.claude/projects/p/${id}.jsonl`, { message: { id, usage: { output_tokens: 1 } } });
+  }
+  using lock = Deno.openSync(box.write(".vibemon/usage/tokens.lock", ""));
+  lock.lockSync(true);
+  const run = box.exec(["script", "-qec", `echo $$ > pid; exec ${box.command.join(" ")} tokens`, "/dev/null"]);
+  await until(async () =>
+    (await box.exec(["ls", "-l", `/proc/${box.read("pid").trim()}/fd`])).stdout.includes("tokens.lock")
+  );
+  // The bar is for runs that have taken this long.
+  await sleep(300);
+  lock.unlockSync();
+  assert.match((await run).stdout, /Indexing ━{10}╌{10} 50%[^]*Total/);
+}, LINUX);

@@ -1,7 +1,7 @@
 // `usage/tokens.db`. It outlives the transcripts that it was made from, so it is never rebuilt behind the user's back.
 import { DatabaseSync } from "node:sqlite";
 import { messageOf, UserError } from "../../platform/errors.ts";
-import { homePath } from "../../platform/paths.ts";
+import { usagePath } from "../state.ts";
 
 const VERSION = 1;
 
@@ -21,7 +21,7 @@ const SCHEMA = `
   PRAGMA user_version = ${VERSION};`;
 
 /** Opens the index, making it if there is none. The caller holds its lock. */
-export function openIndex(path: string = homePath("usage", "tokens.db")): DatabaseSync {
+export function openIndex(path: string = usagePath("tokens.db")): DatabaseSync {
   try {
     if (path !== ":memory:") Deno.openSync(path, { write: true, create: true, mode: 0o600 }).close();
     const database = new DatabaseSync(path);
@@ -31,10 +31,7 @@ export function openIndex(path: string = homePath("usage", "tokens.db")): Databa
     database.exec("PRAGMA cache_size = -32000");
     return database;
   } catch (error) {
-    throw new UserError(
-      `Cannot open ${path}: ${
-        messageOf(error)
-      }. Upgrade, or move it away to count again from the transcripts that remain.`,
-    );
+    const remedy = "Upgrade, or move it away to count again from the transcripts that remain.";
+    throw new UserError(`Cannot open ${path}: ${messageOf(error)}. ${remedy}`);
   }
 }

@@ -1,0 +1,21 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { statuslineRegistrations } from "./statusline_setup.ts";
+
+Deno.test("any command of the user's can be read back from ours, and is wrapped only once", async () => {
+  const root = Deno.makeTempDirSync();
+  function register(command) {
+    Deno.writeTextFileSync(`${root}/settings.json`, JSON.stringify({ statusLine: { type: "command", command } }));
+    return statuslineRegistrations(root, "sh");
+  }
+  const unit = fc.constantFrom(..."a '\"\\$\n\t|;工", " --wrap ", " statusline", " 2>/dev/null || true");
+  await fc.assert(
+    fc.property(fc.string({ unit }).filter((command) => command.trim() !== ""), (command) => {
+      const first = register(command);
+      assert.equal(first[0].replaces, command);
+      assert.deepEqual(register(first[0].value), first);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+  Deno.removeSync(root, { recursive: true });
+});
