@@ -39,9 +39,10 @@ export class Setup {
   async reach(): Promise<HubClient | Outage> {
     const program = this.#find();
     if (!program) return { kind: "no-program" };
-    if (program.source === "installed") this.#remember("installed");
+    const isInstalled = existsSync(installRecord());
+    if (isInstalled) this.#remember("installed");
     // Starting a hub would bring back the folder that the user has removed, or has not yet agreed to.
-    const wasRemoved = program.source === "PATH" && this.#remembers("installed");
+    const wasRemoved = !isInstalled && this.#remembers("installed");
     if (program.source === "carried" || wasRemoved) return { kind: "not-set-up" };
     this.#log.info(`Asking ${program.path} (${program.source}) for the hub`);
     return new HubClient(await runProgram(program, { args: ["open", "--print"] }));
@@ -80,8 +81,7 @@ export class Setup {
   async offerUpgrade({ again = false }: { again?: boolean } = {}): Promise<void> {
     const carried = carriedProgram(this.#context.extensionPath);
     if (!carried || attempt(() => this.#find())?.source !== "installed") return;
-    const record = join(vibemonHome(process.env), "installed.json");
-    const installed = attempt(() => JSON.parse(readFileSync(record, "utf8")).version);
+    const installed = attempt(() => JSON.parse(readFileSync(installRecord(), "utf8")).version);
     if (!attempt(() => compareVersions(VERSION, installed) > 0)) return;
     commands.executeCommand("setContext", "vibemon.canUpgrade", true);
     if (!again && (this.#remembers(`upgrade-${VERSION}`) || !window.state.focused)) return;
@@ -101,7 +101,7 @@ export class Setup {
     const found = await this.agents();
     const unconnected = found.filter(({ connected }) => !connected);
     if (!unconnected.length) {
-      if (program.source !== "installed") this.#log.info(await this.run(INSTALL_PROGRAM));
+      if (!existsSync(installRecord())) this.#log.info(await this.run(INSTALL_PROGRAM));
       return void window.showInformationMessage(
         found.length
           ? `Every agent on this machine is connected: ${labelsOf(found)}.`
@@ -153,6 +153,10 @@ export class Setup {
   #remembers(name: string): boolean {
     return existsSync(join(this.#context.globalStorageUri.fsPath, name));
   }
+}
+
+function installRecord(): string {
+  return join(vibemonHome(process.env), "installed.json");
 }
 
 function labelsOf(agents: FoundAgent[]): string {

@@ -8,6 +8,9 @@ interface KnownHub {
   token: string;
 }
 
+/** A tunnel whose other end has gone accepts a connection, and then never answers. */
+const PROOF_WAIT_MS = 10_000;
+
 const written = document.querySelector<HTMLMetaElement>("meta[name=hub]")?.content;
 let known: KnownHub | undefined = written ? JSON.parse(decodeURIComponent(written)) : undefined;
 /** The pass or token from the address, until it has been tried. Any site can link here with a false one. */
@@ -24,8 +27,8 @@ export async function addressOf(path: string): Promise<string> {
 
 /** The pass, if whoever has the port now proves that they know it. It throws if nobody answers. */
 export async function provenPass(): Promise<string | undefined> {
-  const challenge = crypto.randomUUID();
-  const reply = await fetch(await addressOf(`/health?challenge=${challenge}`));
+  const [challenge, signal] = [crypto.randomUUID(), AbortSignal.timeout(PROOF_WAIT_MS)];
+  const reply = await fetch(await addressOf(`/health?challenge=${challenge}`), { signal });
   if (!reply.ok) throw new Error("The hub is not ready");
   const { url, run, proof } = await reply.json();
   const isProven = async (pass: string): Promise<boolean> => proof === await proofOf(pass, { challenge, url });

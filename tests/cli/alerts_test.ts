@@ -86,6 +86,9 @@ sandboxTest("mute drops alerts until it is lifted, and they are not saved up", a
   await until(() => calls().length);
   assert.deepEqual(titlesOf(calls), ["after needs you"]);
 
+  await box.ok(["mute", "0.2s"]);
+  await until(async () => !(await (await hub.fetch("/api/v1/mute")).json()).muted, "the mute to run out");
+  await box.ok(["mute", "off"]);
   const { code, stderr } = await box.run(["mute", "soon"]);
   assert.deepEqual([code, box.has(".vibemon/mute.json")], [1, false]);
   assert.match(stderr, /"soon".*30m/);

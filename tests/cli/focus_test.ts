@@ -21,6 +21,15 @@ sandboxTest("focus goes to a WezTerm pane or a kitty window, by default the most
   assert.equal((await box.session("k1")).unread, false);
 }, LINUX);
 
+sandboxTest("on X11 focus activates the terminal's window, by the next tool if one fails", async (box) => {
+  const [xdotool, wmctrl] = [recordCalls(box, "xdotool", 1), recordCalls(box, "wmctrl")];
+  waits(box, "shop", { terminal: { WINDOWID: "4194310" } });
+  waits(box, "inherited", { terminal: { WINDOWID: "1", TERM_PROGRAM: "vscode" } });
+  assert.equal(await box.ok(["focus", "shop"]), "Went to shop in its terminal window.\n");
+  assert.match((await box.run(["focus", "inherited"])).stderr, /^Cannot jump/);
+  assert.deepEqual([xdotool(), wmctrl()], [[["windowactivate", "4194310"]], [["-i", "-a", "4194310"]]]);
+}, LINUX);
+
 sandboxTest("where it cannot jump, focus says where the session is", async (box) => {
   assert.match((await box.run(["focus"])).stderr, /no session/);
   const wezterm = recordCalls(box, "wezterm");

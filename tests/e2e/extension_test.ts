@@ -216,11 +216,12 @@ sandboxTest("the extension's first run, upgrade and removal", async (box, test) 
     await shop.shows(shop.page.locator(".output-view .view-lines"), /Codex: found, but not connected/);
   });
 
-  await step("brings nothing back after an uninstall, even with the program on PATH", async () => {
+  await step("brings nothing back after an uninstall, even with the program on PATH or in its setting", async () => {
     await shop.shows(shop.state, /^No sessions$/);
     Deno.copyFileSync(`${carried}/vibemon`, `${box.bin}/vibemon`);
     await box.ok(["uninstall", "--all", "--purge", "--yes"]);
     await shop.shows(shop.state, /^vibemon: set up$/);
+    editor.configure({ "vibemon.path": `${box.bin}/vibemon` });
     await shop.page.reload();
     await shop.shows(shop.state, /^vibemon: set up$/);
     await sleep(QUIET_MS);

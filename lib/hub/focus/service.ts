@@ -18,7 +18,7 @@ export function startFocus(hub: Hub): Service {
       app.post("/api/v1/focus", async (context) => {
         const wanted = parseObject(await context.req.text())?.key;
         const session = hub.snapshot().sessions.find(({ key }) => key === wanted);
-        if (!session) return context.json({ focused: false, message: "That session is no longer listed." }, 404);
+        if (!session) return context.json({ focused: false, message: "That session is no longer listed." });
         const jump = await jumpTo(session, askEditors);
         if (jump.focused) appendEvents([{ kind: "seen", agent: session.agent, session: session.id, at: Date.now() }]);
         return context.json(jump);

@@ -1,7 +1,10 @@
 // `mute.json`: until when alerts are dropped.
+import { UserError } from "../../platform/errors.ts";
 import { readObject, remove, replaceFile } from "../../platform/files.ts";
 import { homePath } from "../../platform/paths.ts";
 import { asTime } from "../../session/json.ts";
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 export interface Mute {
   muted: boolean;
@@ -26,4 +29,13 @@ export function mute(until: number): void {
 /** Lets alerts through again. */
 export function unmute(): void {
   remove(homePath("mute.json"));
+}
+
+/** The milliseconds in a length of time such as "1h30m". "off" is none. */
+export function parseDuration(word: string): number {
+  if (word === "off" || word === "0") return 0;
+  if (!/^(\d{1,4}(\.\d+)?[smhd]){1,4}$/.test(word)) {
+    throw new UserError(`Cannot mute for "${word}": give a length of time such as 45s, 30m, 1h30m or 2d.`);
+  }
+  return word.match(/[\d.]+\w/g)!.reduce((sum, part) => sum + parseFloat(part) * UNIT_MS[part.at(-1)!]!, 0);
 }
