@@ -26,5 +26,5 @@ export const MEMORY_COMMANDS: CommandSpec[] = [
   { name: "memory session-start", summary: "Give the brief to the session on standard input", ...HOOK },
   { name: "memory capture", summary: "Capture the new turns of the session on standard input", ...HOOK },
   { name: "memory guard", summary: "Check the shell command on standard input", ...HOOK },
-  { name: "memory catch-up", summary: "Make a home's queued captures", ...HOOK, words: "<home>" },
+  { name: "memory catch-up", summary: "Make a home's queued captures", ...HOOK, words: "<home>", tuning: "small" },
 ];

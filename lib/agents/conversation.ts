@@ -1,6 +1,7 @@
 // What was said and done in a session, in terms that are the same for every agent.
 import { readLines } from "../platform/lines.ts";
 import { asTime, type JsonObject, parseObject } from "../session/json.ts";
+import { abridgeJson } from "./conversation_abridge.ts";
 
 export interface Todo {
   /** Only where the agent changes its items one by one. */
@@ -47,8 +48,8 @@ export interface ReadOptions {
   after?: number;
 }
 
-/** A request with pasted images is one line of many megabytes. */
-const MAX_LINE_BYTES = 24 * 1024 * 1024;
+/** In a longer line, the longest strings lose their middle. */
+const WHOLE_LINE_BYTES = 512 * 1024;
 
 /**
  * Reads the finished lines of a transcript from a byte offset. Garbled lines are skipped, and so are a fork's copied
@@ -61,22 +62,19 @@ export function readConversation(
   const entries: Entry[] = [];
   const failed = new Set<string | undefined>();
   let at = 0;
-  const offset = readLines(path, {
-    from,
-    limitBytes,
-    maxLineBytes: MAX_LINE_BYTES,
-    onLine(line: string): void {
-      const row = format.mayMatter(line) ? parseObject(line) : undefined;
-      const time = asTime(row?.timestamp);
-      if (!row || (time ?? Infinity) <= after) return;
-      at = Math.max(at, time ?? 0);
-      for (const entry of format.entriesOf(row)) {
-        if (entry.kind === "failed") failed.add(entry.call);
-        else if (entry.kind === "copied") entries.length = 0;
-        else entries.push(entry);
-      }
-    },
-  });
+  function onLine(line: string): void {
+    const row = format.mayMatter(line) ? parseObject(line) : undefined;
+    const time = asTime(row?.timestamp);
+    if (!row || (time ?? Infinity) <= after) return;
+    at = Math.max(at, time ?? 0);
+    for (const entry of format.entriesOf(row)) {
+      if (entry.kind === "failed") failed.add(entry.call);
+      else if (entry.kind === "copied") entries.length = 0;
+      else entries.push(entry);
+    }
+  }
+  const onLongLine = (pieces: Iterable<string>): void => onLine(abridgeJson(pieces) ?? "");
+  const offset = readLines(path, { from, limitBytes, maxLineBytes: WHOLE_LINE_BYTES, onLine, onLongLine });
   return { entries: entries.filter((entry) => entry.kind !== "file" || !failed.has(entry.call)), offset, at };
 }
 

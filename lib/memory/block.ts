@@ -28,7 +28,7 @@ export const HEADING = "## ";
 
 const MAX_MESSAGE_CHARS = 50_000;
 /** Redaction takes many times a text's size, so it gets no more than this. That leaves a wide margin around what is kept. */
-const MAX_REDACTED_CHARS = 1_000_000;
+const MAX_REDACTED_CHARS = 200_000;
 const MAX_FILES = 100;
 const HEADER =
   /^## (?<time>\S+) · session (?<session>\S+) · (?<agent>\S+) · (?<model>\S+) · turns (?<first>\d+)-(?<turn>\d+)\r?\n<!-- vibemon format=1 part=(?<part>\d+) offset=(?<offset>\d+) mark=(?<mark>\w+) at=(?<at>\d+) -->/;
@@ -95,15 +95,13 @@ async function paragraph(
   title: string,
   { text, margin, redact }: { text: string; margin: string; redact: Redactor },
 ): Promise<string> {
-  const skipped = Math.max(0, text.length - MAX_REDACTED_CHARS);
-  const ends = skipped ? text.slice(0, MAX_REDACTED_CHARS / 2) + text.slice(-MAX_REDACTED_CHARS / 2) : text;
+  const ends = withoutMiddle(text, MAX_REDACTED_CHARS);
   // deno-lint-ignore no-control-regex
   const printable = ends.replace(/\r\n?|[\u0085\u2028\u2029]/g, "\n").replace(/\x1b\[[\d;]*m|[^\P{Cc}\n\t]/gu, "");
-  const lines = shorten(await redact(printable), skipped).split("\n");
+  const lines = withoutMiddle(await redact(printable), MAX_MESSAGE_CHARS).split("\n");
   return [`**${title}**`, ...lines.map((line) => (margin + line).trimEnd())].join("\n");
 }
 
-function shorten(text: string, skipped: number): string {
-  const [half, excess] = [MAX_MESSAGE_CHARS / 2, text.length - MAX_MESSAGE_CHARS];
-  return excess > 0 ? `${text.slice(0, half)}\n[${excess + skipped} characters left out]\n${text.slice(-half)}` : text;
+function withoutMiddle(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most / 2)}\n[The middle is left out]\n${text.slice(-most / 2)}` : text;
 }
