@@ -1,11 +1,13 @@
 // A capture is queued before it is tried, so one that fails or is cut off is made by the next.
 import { CONVERSATIONS } from "../agents/conversations.ts";
 import { attempt, messageOf } from "../platform/errors.ts";
-import { listFolder, openLock, readObject, remove, replaceFile } from "../platform/files.ts";
+import { listFolder, readObject, remove, replaceFile } from "../platform/files.ts";
+import { LockBusy, takeLock } from "../platform/lock.ts";
 import { clearProblem, recordProblem } from "../platform/problems.ts";
 import { selfCommand } from "../platform/program.ts";
-import { sleep, startDetached } from "../platform/run.ts";
-import { redactorFor } from "../redact/redact.ts";
+import { startHidden } from "../platform/run.ts";
+import { listSecrets } from "../redact/listed.ts";
+import { redactorOf } from "../redact/redact.ts";
 import { asText } from "../session/json.ts";
 import { capture, type Job, unreadBytes } from "./capture.ts";
 import { makePrivateFolder, SESSIONS, STATE } from "./home.ts";
@@ -15,6 +17,9 @@ import { loadIndex, saveIndex, type SessionIndex } from "./session_index.ts";
 
 /** How long a hook waits for another capture to end. Codex allows it three seconds in all. */
 const HOOK_WAIT_MS = 1_000;
+/** Many times what the first capture of a huge transcript takes. */
+const CATCH_UP_WAIT_MS = 5 * 60_000;
+const COMMAND_WAIT_MS = 20_000;
 
 /**
  * Captures a session from a hook, or leaves that to a process of its own if it would take long. It never throws: a
@@ -24,29 +29,27 @@ export async function captureFromHook(home: string, job: Job): Promise<void> {
   await recordingFailure(home, async () => {
     const name = `${Date.now()}-${Deno.pid}.json`;
     replaceFile(`${makePrivateFolder(home, STATE)}/queue/${name}`, JSON.stringify({ version: 1, ...job }));
-    // The lock goes when the hook exits.
-    const lock = openCaptureLock(home);
-    const isOurs = lock.tryLockSync(true) ||
-      await Promise.race([lock.lock(true).then(() => true), sleep(HOOK_WAIT_MS)]);
-    const index = isOurs ? loadIndex(home) : undefined;
+    using lock = await lockCaptures(home, HOOK_WAIT_MS).catch((error) => {
+      if (!(error instanceof LockBusy)) throw error;
+      return undefined;
+    });
+    const index = lock && loadIndex(home);
     if (index && backlogBytes(home, index) <= hostNamed(job.agent).hookBytes) await captureAll(home, index);
-    else startDetached([...selfCommand(), "memory", "catch-up", home]);
+    else startHidden([...selfCommand(), "memory", "catch-up", home], { cwd: home });
   });
 }
 
 /** Makes the queued captures, however long that takes. It never throws. */
 export async function catchUp(home: string): Promise<void> {
   await recordingFailure(home, async () => {
-    using lock = openCaptureLock(home);
-    await lock.lock(true);
+    using _lock = await lockCaptures(home, CATCH_UP_WAIT_MS);
     await captureAll(home, loadIndex(home));
   });
 }
 
 /** Rebuilds the index from the day files' headers, then makes any queued captures. It throws if one fails. */
 export async function reindex(home: string): Promise<SessionIndex> {
-  using lock = openCaptureLock(home);
-  await lock.lock(true);
+  using _lock = await lockCaptures(home, COMMAND_WAIT_MS);
   const index = loadIndex(home, { afresh: true });
   makePrivateFolder(home, SESSIONS);
   saveIndex(home, index);
@@ -56,11 +59,11 @@ export async function reindex(home: string): Promise<SessionIndex> {
 
 async function captureAll(home: string, index: SessionIndex): Promise<void> {
   const jobs = queuedJobs(home);
-  const redact = jobs.length ? await redactorFor(home) : undefined;
+  const redact = redactorOf(jobs.length ? listSecrets(home) : []);
   const failures: unknown[] = [];
   for (const job of jobs) {
     // One transcript that cannot be read must not hold up the others.
-    await capture(job, { home, index, redact: redact! }).then(() => remove(job.file), (error) => failures.push(error));
+    await capture(job, { home, index, redact }).then(() => remove(job.file), (error) => failures.push(error));
   }
   if (failures.length) throw failures[0];
   clearProblem(captureProblemSource(home));
@@ -86,8 +89,8 @@ function queuedJobs(home: string): (Job & { file: string })[] {
   });
 }
 
-function openCaptureLock(home: string): Deno.FsFile {
-  return openLock(`${makePrivateFolder(home, STATE)}/capture.lock`);
+function lockCaptures(home: string, waitMs: number): Promise<Deno.FsFile> {
+  return takeLock(`${makePrivateFolder(home, STATE)}/capture.lock`, { waitMs });
 }
 
 async function recordingFailure(home: string, action: () => Promise<void>): Promise<void> {

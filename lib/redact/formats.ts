@@ -1,20 +1,28 @@
+// The keys that can be told by their own shape, and that secretlint's preset lets through.
+
 /** Where a secret starts and ends in a text. */
 export type Span = readonly [start: number, end: number];
 
-/** What secretlint's preset lets through. The first group is the secret. */
+/** The first group of each is the secret. */
 const FORMATS: RegExp[] = [
   // Its rule wants a whole key that is not encrypted. This one also takes a key that was pasted in part.
   /(-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:(?:(?!-----)[^]){0,16000}-----END [A-Z0-9 ]{1,50}-----|(?:[\s\\]{1,20}[\w+/=]{16,})+))/dg,
   // Its rules know few schemes, no punctuation in a password, and no host without a dot.
-  /:\/\/[^\s:/]{0,256}:(?![$<{*]|\d+[?#]|\[redacted\])([^\s/"'`]{1,256})@(?=[\w[])/dg,
+  /:\/\/[^\s:/]{0,256}:(?![$<{*]|\d+[/?#]|\[redacted\])([^\s/"'`]{1,256}|[\w+][\w+/=]{6,256}[\w+=])@(?=[\w[])/dg,
+  /:\/\/((?=[\w-]{0,200}\d)[\w-]{24,256})@(?=\w)/dg,
   /(?<![A-Za-z0-9])(sk-(?=[\w-]{0,200}\d)(?=[\w-]{0,200}[A-Z])[\w-]{20,}|sk-ant-[\w-]{20,}|sk-[a-z0-9]{32,})/dg,
-  /(?<![A-Za-z0-9])([sr]k_(?:live|test)_\w{16,}|whsec_\w{24,}|AIza[\w-]{35,}|ya29\.[\w-]{30,}|xai-\w{40,}|pypi-AgE[\w-]{40,})/dg,
+  /(?<![A-Za-z0-9])([sr]k_(?:live|test)_\w{16,}|whsec_\w{24,}|AIza[\w-]{35,}|ya29\.[\w-]{30,}|xai-\w{40,}|gl[a-z]{0,3}t-(?=[\w-]{0,40}[A-Z])[\w-]{20,}|pypi-AgE[\w-]{40,})/dg,
   // Its rules want exact lengths, so a key that is cut short or runs into the next word would pass.
   /(?<![A-Za-z0-9])((?:gh[pousr]|github_pat|npm|hf|gsk)_(?=\w{0,200}[A-Z])(?=\w{0,200}[a-z])\w{20,}|A[KS]IA[A-Z0-9]{16,})/dg,
   /(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/dg,
-  /\b(?:Bearer |Authorization: (?:Basic|token) )((?=[\w.~+/-]{0,200}\d)[\w.~+/-]{20,}=*)/dgi,
-  /(?:secret|token|password|passwd|(?:api|access|secret|private)[_-]?key)\\?["']? {0,40}[:=]>? {0,40}\\?["']?((?=[\w+/-]{0,200}\d)[\w+/-]{20,}=*)/dgi,
+  // Keys in one case only. Without their prefix they could not be told from a commit's id.
+  /\b((?:sk-or-v1-|xkeysib-|lsv2_\w\w_|pul-|PMAK-\w{24}-|key-|SK)[a-f0-9]{32}[\w-]*|[a-z]{2,8}(?:_v\d)?_[a-f0-9]{40,}|[a-f0-9]{32}-us\d\d?\b|AGE-SECRET-KEY-\w{50,})/dg,
 ];
+
+/** From the widest to the narrowest, so that a key is also seen at the end of a long path or name. */
+const LONG_WORDS = [/[\w+/~-]{28,}={0,2}/g, /[\w-]{28,}/g, /[A-Za-z0-9]{28,}/g];
+/** The random ids of documents and the checksums of packages, which people do mean to keep. */
+const PUBLIC_WORDS = /\b(?:docs|drive)\.google\.com\/[\w/-]+|\bsha\d{1,3}[-:][\w+/]+/gi;
 
 /** Each of secretlint's rules needs a long unbroken word, or one of these marks. */
 const KEY_MARKS =
@@ -33,9 +41,27 @@ export function mayHoldKey(text: string): boolean {
   return KEY_MARKS.test(text);
 }
 
-/** The secrets in the formats that secretlint lacks. */
+/** The keys of a known format, and the long random words that nearly all other services' keys are. */
 export function findFormats(text: string): Span[] {
   // Compiling the patterns takes longer than all else that a short post needs.
   if (!/[\w+/.~-]{20}|:\/\/|-----/.test(text)) return [];
-  return FORMATS.flatMap((format) => [...text.matchAll(format)].map((match) => match.indices![1]!));
+  const rest = text.replace(PUBLIC_WORDS, (word) => " ".repeat(word.length));
+  return [
+    ...FORMATS.flatMap((format) => [...text.matchAll(format)].map((match) => match.indices![1]!)),
+    ...LONG_WORDS.flatMap((pattern) => [...rest.matchAll(pattern)]).filter(([word]) => isRandom(word))
+      .map(({ index, 0: word }): Span => [index, index + word.length]),
+  ];
+}
+
+/**
+ * Whether a word mixes both cases, and changes between them and digits as often as chance would have it. In a random
+ * word every other character is such a change, and in a name in code or a path about one in five.
+ */
+export function isRandom(word: string): boolean {
+  // A hash changes as often, and says nothing of the rest.
+  const sample = word.slice(0, 256).replace(/[a-f\d]{8,}/g, "");
+  const count = (pattern: RegExp): number => sample.match(pattern)?.length ?? 0;
+  const changes = count(/[a-z](?=[A-Z\d])|[A-Z](?=\d|[A-Z][a-z])|\d(?=[A-Za-z])/g);
+  return sample.length >= 16 && Math.min(count(/[A-Z]/g), count(/[a-z]/g)) >= sample.length / 8 &&
+    changes >= count(/[A-Za-z\d]/g) / 3.2;
 }

@@ -3,7 +3,7 @@ import { attempt, messageOf, UserError } from "../platform/errors.ts";
 import { findRepository } from "../platform/git.ts";
 import { baseName, parentOf } from "../platform/paths.ts";
 import { parseObject } from "../session/json.ts";
-import { isSecret, readingsOfEnv, readingsOfJson, type Setting } from "./values.ts";
+import { isSecret, readingsOfEnv, readingsOfJson, readingsOfVariables, type Setting } from "./values.ts";
 
 /** The file for a home's secrets, relative to the home. */
 export const VAULT = ".state/secrets/.env";
@@ -17,16 +17,23 @@ const LOCAL_SETTINGS = [".claude/settings.local.json", "settings.local.json"];
 /** These hold commands, rules and names that a conversation is bound to mention. */
 const NOT_VALUES = ["$schema", "hooks", "permissions", "statusLine", "model", "outputStyle", "enabledMcpjsonServers"];
 
-const ENV_FILE = /^\.env(rc|\..+)?$|\.env$/;
+const ENV_FILE = /^\.env(rc|[._-].+)?$|\.env$|^\.dev\.vars$/;
+/** An editor's working files, encrypted copies, and macOS's notes on a file. They are not text, and so would stop all. */
+const NOT_TEXT = /\.(sw[a-p]|un~|gpg|pgp|age|enc|encrypted|zip|gz)$|^\._/;
 const OTHERS_FOLDERS = /^(\.git|\.cache|\.next|\.?venv|node_modules|vendor|target|dist|__pycache__)$/;
 const MAX_FOLDERS = 5_000;
 const MAX_FILE_BYTES = 1024 * 1024;
 
 /**
- * The secret values of a folder, and of the top of its repository. A linked worktree seldom has the `.env` files, so the
- * main checkout's count too. It throws if a file that may list some cannot be read.
+ * The secret values of a folder, of the top of its repository, and of our environment, which under a hook is the
+ * agent's. It throws if a file that may list some cannot be read.
  */
 export function listSecrets(folder: string, { depth = 4 }: SearchOptions = {}): string[] {
+  return [...secretsAmong(readingsOfVariables(Deno.env.toObject())), ...secretsAround(folder, depth)];
+}
+
+// A linked worktree seldom has the `.env` files, so the main checkout's count too.
+function secretsAround(folder: string, depth: number): string[] {
   const repository = findRepository(folder);
   if (!repository) return secretsIn(folder, depth);
   const { root, worktree, commonFolder } = repository;
@@ -36,15 +43,15 @@ export function listSecrets(folder: string, { depth = 4 }: SearchOptions = {}): 
 }
 
 function secretsIn(folder: string, depth: number): string[] {
-  const vault = `${folder}/${VAULT}`;
-  const secretsOf = (settings: Setting[], file: string): string[] =>
-    settings.filter((setting) => isSecret(setting, { inVault: file === vault })).map(({ value }) => value);
   return [
-    ...[...new Set([vault, ...findEnvFiles(folder, depth)])].flatMap((file) =>
-      secretsOf(readingsOfEnv(read(file)), file)
-    ),
-    ...LOCAL_SETTINGS.map((name) => `${folder}/${name}`).flatMap((file) => secretsOf(localSettings(file), file)),
+    ...secretsAmong(readingsOfEnv(read(`${folder}/${VAULT}`)), { inVault: true }),
+    ...findEnvFiles(folder, depth).flatMap((file) => secretsAmong(readingsOfEnv(read(file)))),
+    ...LOCAL_SETTINGS.flatMap((name) => secretsAmong(localSettings(`${folder}/${name}`))),
   ];
+}
+
+function secretsAmong(settings: Setting[], { inVault = false }: { inVault?: boolean } = {}): string[] {
+  return settings.filter((setting) => isSecret(setting, { inVault })).map(({ value }) => value);
 }
 
 function localSettings(file: string): Setting[] {
@@ -60,7 +67,7 @@ function findEnvFiles(top: string, depth: number): string[] {
   for (const { path, level } of folders) {
     for (const { name, isDirectory } of attempt(() => [...Deno.readDirSync(path)]) ?? []) {
       if (!isDirectory) {
-        if (ENV_FILE.test(name)) files.push(`${path}/${name}`);
+        if (ENV_FILE.test(name) && !NOT_TEXT.test(name)) files.push(`${path}/${name}`);
       } else if (level < depth && folders.length < MAX_FOLDERS && !OTHERS_FOLDERS.test(name)) {
         folders.push({ path: `${path}/${name}`, level: level + 1 });
       }

@@ -1,7 +1,7 @@
 // Takes secrets out of text. It imports no package, and loads the rule set only for text that could hold a key.
 import { importBundle } from "../platform/program.ts";
 import { findFormats, mayHoldKey, type Span, withBoundaries } from "./formats.ts";
-import { listSecrets, type SearchOptions } from "./listed.ts";
+import { findLabelled } from "./labelled.ts";
 import { spellingsOf } from "./values.ts";
 
 /** What stands in a secret's place. */
@@ -13,14 +13,9 @@ export type Redactor = (text: string) => Promise<string>;
 type RuleSet = typeof import("./secretlint.ts");
 
 /**
- * A redactor for the values in a folder's `.env` files and local settings, and for known key formats. It rejects, naming
- * the file, if one of those cannot be read. Redact a text before cutting it short, or half a secret may be left.
+ * A redactor for these values, for keys and for labelled passwords. `quick` leaves out the rule set, and so the rarer
+ * formats. Redact a text before cutting it short, or half a secret may be left.
  */
-export function redactorFor(folder: string, options: SearchOptions = {}): Promise<Redactor> {
-  return Promise.try(() => redactorOf(listSecrets(folder, options)));
-}
-
-/** A redactor for these values and for known key formats. `quick` leaves out the rule set, and so the rarer formats. */
 export function redactorOf(secrets: string[], { quick = false }: { quick?: boolean } = {}): Redactor {
   const spellings = [...new Set(secrets.flatMap(spellingsOf))];
   // All are found in the original text, since masking one secret could hide another that overlaps it.
@@ -29,6 +24,7 @@ export function redactorOf(secrets: string[], { quick = false }: { quick?: boole
     return mask(text, [
       ...spellings.flatMap((spelling) => occurrences(text, spelling)),
       ...findFormats(bounded),
+      ...findLabelled(bounded),
       ...!quick && mayHoldKey(bounded) ? await (await loadRuleSet()).findKeys(bounded) : [],
     ]);
   };

@@ -2,9 +2,11 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { dirname } from "pathe";
 import { mayHoldKey } from "./formats.ts";
-import { MASK, redactorFor, redactorOf } from "./redact.ts";
+import { listSecrets } from "./listed.ts";
+import { MASK, redactorOf } from "./redact.ts";
 import { findKeys, RULES } from "./secretlint.ts";
 
+// deno-lint-ignore require-await
 async function redactorWith(files, inside = "") {
   const folder = Deno.makeTempDirSync();
   try {
@@ -12,7 +14,7 @@ async function redactorWith(files, inside = "") {
       Deno.mkdirSync(dirname(`${folder}/${name}`), { recursive: true });
       Deno.writeFileSync(`${folder}/${name}`, typeof text === "string" ? new TextEncoder().encode(text) : text);
     }
-    return await redactorFor(folder + inside);
+    return redactorOf(listSecrets(folder + inside));
   } finally {
     Deno.removeSync(folder, { recursive: true });
   }
@@ -168,4 +170,29 @@ Deno.test("the top of the repository and the main checkout list secrets too", as
 Deno.test("a secret is found whether its accents are composed or apart", async () => {
   const forms = ["NFC", "NFD"].map((form) => "pässwörd-42".normalize(form));
   for (const listed of forms) assert.equal(await redactorOf([listed])(forms.join(" ")), `${MASK} ${MASK}`);
+});
+
+Deno.test("an editor's swap file, or an encrypted copy of a .env file, stops nothing", async () => {
+  const binary = Uint8Array.of(0x62, 0x30, 0, 0xe4, 0);
+  const others = Object.fromEntries([".env.swp", ".env.local.swo", ".env.gpg", "._.env"].map((name) => [name, binary]));
+  const redact = await redactorWith({ ...others, ".env_staging": "A=staged-42", ".dev.vars": "B=worker-42" });
+  assert.equal(await redact("staged-42 worker-42"), `${MASK} ${MASK}`);
+});
+
+Deno.test("a usual .env file blanks none of the words that talk of its project", async () => {
+  const redact = await redactorWith({
+    ".env": `POSTGRES_PASSWORD=postgres\nMYSQL_ROOT_PASSWORD=root\nAUTH_PROVIDER=github\nTOKEN_TYPE=Bearer
+      AUTH_HEADER=Cookie\nPRIVATE_DIR=data\nMAX_TOKENS=128000\nAWS_REGION=us-east-1\nTZ=Europe/Berlin\nTOKENIZER=bert`,
+    ".claude/settings.local.json": '{"env": {"ANTHROPIC_MODEL": "claude-opus-5-6"}}',
+  });
+  const text = "The root cause: postgres in us-east-1 gives github data a Bearer Cookie. " +
+    "Robert's claude-opus-5-6 used 128000 tokens in Europe/Berlin.";
+  assert.equal(await redact(text), text);
+});
+
+Deno.test("a listed value is found in Base64, wherever it begins", async () => {
+  for (const before of ["", "a", "a:", "me:"]) {
+    const redacted = await redactorOf(["tulip-42"])(btoa(`${before}tulip-42`));
+    assert.match(redacted, /^.{0,4}\[redacted\].{0,3}$/);
+  }
 });

@@ -7,12 +7,18 @@ export interface Setting {
 }
 
 const SECRET_NAME = /secret|token|passw|passphrase|credential|private|(^|_)(pass|pwd|pin|auth|salt)($|_)|key$/i;
-const NEVER_SECRET =
-  /^(true|false|null|none|undefined|enabled?|disabled?|default|auto|debug|info|warn(ing)?|error|dev(elopment)?|prod(uction)?|staging|test(ing)?|local(host)?|main|master|password|secret|\$\{?[A-Z_]+\}?|(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0)(:\d+)?\/?)$/i;
+/** AUTH_URL says where a secret is used, and TOKEN_FILE where it is kept. */
+const PLACE_NAME = /_(url|uri|host|domain|file|path|dir|sock|header|name|user)$|^pwd$/i;
+/** These choose among values that everyone knows, such as "us-east-1". */
+const CHOICE_NAME =
+  /(^|_)(region|model|tz|timezone|lang|locale|level|version|env|mode|type|provider|driver|algorithm|method|tokenizer|ttl|timeout|max_\w+)$/i;
+const STOCK_VALUE =
+  /^(true|false|null|none|undefined|enabled?|disabled?|default|auto|debug|info|warn(ing)?|error|dev(elopment)?|prod(uction)?|staging|test(ing)?|local(host)?|main|master|pass(word)?|secret|root|admin|user|guest|postgres|mysql|redis|example|change-?me|\$\{?[A-Z_]+\}?|(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0)(:\d+)?\/?)$/i;
 const WORD_OR_NUMBER = /^(\p{Lu}?\p{Ll}{1,14}|[\d.]{1,7})$/u;
 
 const SHORTEST_SECRET = 4;
 const SHORTEST_UNNAMED = 8;
+const LONGEST_CHOICE = 31;
 /** One line of a value that has several, such as a certificate, is a secret by itself from this length. */
 const SHORTEST_LINE = 16;
 
@@ -21,20 +27,34 @@ const SHORTEST_LINE = 16;
  * Elsewhere short values, single words and small numbers are not.
  */
 export function isSecret({ name, value }: Setting, { inVault }: { inVault: boolean }): boolean {
-  if (value.trim().length < SHORTEST_SECRET || NEVER_SECRET.test(value)) return false;
+  if (value.trim().length < SHORTEST_SECRET || isStockValue(value)) return false;
+  if (!inVault && value.length <= LONGEST_CHOICE && CHOICE_NAME.test(name)) return false;
   const isCount = /^\d{1,5}$/.test(value) && !/pass|pin/i.test(name);
-  if (inVault || SECRET_NAME.test(name)) return !isCount;
+  if (inVault || isSecretName(name)) return !isCount;
   return value.length >= SHORTEST_UNNAMED && !WORD_OR_NUMBER.test(value);
 }
 
-/** The value as it is, with its accents composed or apart, as JSON writers escape it once or twice, and as it stands in a URL. */
+/** Whether so many projects have this value, or ship it as their password, that masking it would hide only words. */
+export function isStockValue(value: string): boolean {
+  return STOCK_VALUE.test(value);
+}
+
+/** The variables that may be secrets. Most of an environment is not, so this goes by their names. */
+export function readingsOfVariables(variables: Record<string, string>): Setting[] {
+  return Object.entries(variables).flatMap(([name, value]) =>
+    value.length < SHORTEST_UNNAMED ? [] : isSecretName(name) ? [{ name, value }] : passwordIn(value)
+  );
+}
+
+/** The value as it is, with its accents composed or apart, escaped for JSON once or twice, in a URL and in Base64. */
 export function spellingsOf(value: string): string[] {
   const escaped = inJson(value);
   const inAscii = escaped.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   const lines = value.split(/\r?\n/).map((line) => line.trim()).filter((line) => line.length >= SHORTEST_LINE);
   const inUrl = attempt(() => encodeURIComponent(value)) ?? value;
   const accented = inAscii === escaped ? [] : [value.normalize("NFC"), value.normalize("NFD")];
-  return [value, ...accented, escaped, inJson(escaped), inAscii, escaped.replaceAll("/", "\\/"), inUrl, ...lines];
+  const forJson = [escaped, inJson(escaped), inAscii, escaped.replaceAll("/", "\\/")];
+  return [value, ...accented, ...forJson, inUrl, ...inBase64(value), ...lines];
 }
 
 /**
@@ -62,6 +82,10 @@ export function readingsOfJson(value: unknown, name: string = ""): Setting[] {
   return Object.entries(value).flatMap(([key, inner]) => readingsOfJson(inner, Array.isArray(value) ? name : key));
 }
 
+function isSecretName(name: string): boolean {
+  return SECRET_NAME.test(name) && !PLACE_NAME.test(name);
+}
+
 function passwordIn(url: string): Setting[] {
   const value = url.match(/:\/\/[^\s:/]*:(\S{1,1024})@/)?.[1];
   return value ? [{ name: "", value }, { name: "", value: attempt(() => decodeURIComponent(value)) ?? value }] : [];
@@ -69,4 +93,13 @@ function passwordIn(url: string): Setting[] {
 
 function inJson(text: string): string {
   return JSON.stringify(text).slice(1, -1);
+}
+
+// Inside a longer text a value may begin at any of three places, and the digits at its ends depend on its neighbours.
+function inBase64(value: string): string[] {
+  if (value.length < SHORTEST_UNNAMED) return [];
+  return [0, 1, 2].map((shift) => {
+    const bytes = new TextEncoder().encode(" ".repeat(shift) + value);
+    return bytes.toBase64().slice(Math.ceil(shift * 4 / 3), Math.floor(bytes.length * 4 / 3));
+  });
 }

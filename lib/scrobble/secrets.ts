@@ -1,12 +1,14 @@
 import { findRepository } from "../platform/git.ts";
-import type { SearchOptions } from "../redact/listed.ts";
-import { redactorFor } from "../redact/redact.ts";
+import { listSecrets, type SearchOptions } from "../redact/listed.ts";
+import { redactorOf } from "../redact/redact.ts";
 
-/** Whether the text holds a key of a known format, or a secret that this folder's repository lists. It throws if it cannot tell. */
+/** Whether the text holds a key, or a secret that this folder or its repository lists. It throws if it cannot tell. */
 export async function holdsSecret(
   text: string,
   { folder, ...search }: { folder: string } & SearchOptions,
 ): Promise<boolean> {
-  const redact = await redactorFor(findRepository(folder)?.root ?? folder, search);
-  return await redact(text) !== text;
+  const root = findRepository(folder)?.root ?? folder;
+  // The agent may work deeper down than the search goes.
+  const nearby = folder === root ? [] : listSecrets(folder, { depth: 0 });
+  return await redactorOf([...listSecrets(root, search), ...nearby])(text) !== text;
 }
