@@ -1,4 +1,6 @@
-import { enabledPlaces, EVERYWHERE, placesCovering } from "../../lib/scrobble/enabled.ts";
+import { findRepository } from "../../lib/platform/git.ts";
+import { enabledPlaces, EVERYWHERE, IN_REPOSITORY, placesCovering } from "../../lib/scrobble/enabled.ts";
+import { registrationsFor } from "../../lib/scrobble/registrations.ts";
 import { accountsToPublish } from "../../lib/scrobble/resume.ts";
 import type { Input } from "../command.ts";
 import { Dialogue } from "../dialogue.ts";
@@ -9,6 +11,12 @@ export default function disable(input: Input): number {
   const covering = everywhere ? enabledPlaces() : placesCovering(Deno.cwd());
   const leaving = covering.filter(({ name }) => everywhere || name !== EVERYWHERE);
   for (const owner of leaving) dialogue.change({ owner, wanted: [] });
+  // A repository that was moved still has the hooks, though they are on record under its old path.
+  const root = findRepository(Deno.realPathSync("."))?.root;
+  if (root && !leaving.some((owner) => owner.root === root)) {
+    const owner = { name: IN_REPOSITORY, root };
+    dialogue.change({ owner, wanted: [], unwanted: registrationsFor(owner, { allowPosts: true }) });
+  }
   if (leaving.length < covering.length) {
     console.error('Scrobbling is still on here, as it is on everywhere. Run "vibemon scrobble disable --everywhere".');
     return 1;

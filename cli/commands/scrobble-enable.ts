@@ -3,7 +3,7 @@ import { claudeVersions } from "../../lib/agents/claude/copies.ts";
 import { claudeProfile } from "../../lib/agents/claude/translate.ts";
 import { UserError } from "../../lib/platform/errors.ts";
 import { findRepository } from "../../lib/platform/git.ts";
-import { shortPath } from "../../lib/platform/paths.ts";
+import { shortPath, userHome } from "../../lib/platform/paths.ts";
 import { EVERYWHERE, IN_REPOSITORY } from "../../lib/scrobble/enabled.ts";
 import { currentIdentity } from "../../lib/scrobble/identity.ts";
 import { registrationsFor } from "../../lib/scrobble/registrations.ts";
@@ -55,6 +55,11 @@ async function requireKnownEvents(): Promise<void> {
 
 function thisRepository(): Owner {
   const repository = findRepository(Deno.realPathSync("."));
-  if (repository) return { name: IN_REPOSITORY, root: repository.root };
-  throw new UserError(`Cannot turn scrobbling on in ${Deno.cwd()}: it is not in a git repository. Run this in one.`);
+  // A repository of dotfiles would take in every folder that has none of its own.
+  if (repository && repository.root !== Deno.realPathSync(userHome())) {
+    return { name: IN_REPOSITORY, root: repository.root };
+  }
+  throw new UserError(
+    `Cannot turn scrobbling on in ${Deno.cwd()}: it is not in a git repository of its own. Run this in one.`,
+  );
 }

@@ -1,6 +1,6 @@
 import { UserError } from "../../lib/platform/errors.ts";
 import { pinHome, selfCommand } from "../../lib/platform/program.ts";
-import { type Directory } from "../../lib/scrobble/accounts.ts";
+import type { Directory } from "../../lib/scrobble/accounts.ts";
 import { loadAtproto } from "../../lib/scrobble/send.ts";
 import { resumePublishing } from "../../lib/scrobble/resume.ts";
 import { addVoice, currentSession, readVoice } from "../../lib/scrobble/sessions.ts";

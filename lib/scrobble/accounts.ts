@@ -1,6 +1,7 @@
 // Whom a line is posted as, and whether they are signed in. It reads local files only.
 import { UserError } from "../platform/errors.ts";
 import { exists, listFolder, openLock, remove } from "../platform/files.ts";
+import { takeLockSync } from "../platform/lock.ts";
 import { asTime } from "../session/json.ts";
 import { leaveNotice } from "./notices.ts";
 import { listLines, readLine, removeLine } from "./spool.ts";
@@ -103,8 +104,7 @@ export function loginRemedy(name: string): string {
 /** Marks a sign-in as under way until the result is closed, or this process ends. The caller holds the spool's lock. */
 export function beginSignIn(did: string, pending: PendingSignIn): Disposable {
   // Shared, because a process whose sign-in was called off may not have noticed yet.
-  const lock = openLock(accountPath(did, "pending.lock"));
-  lock.lockSync(false);
+  const lock = takeLockSync(accountPath(did, "pending.lock"), { shared: true });
   save(pendingPath(did), pending);
   return lock;
 }

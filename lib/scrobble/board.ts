@@ -3,7 +3,7 @@ import { hashInput } from "../agents/translator.ts";
 import { openLock } from "../platform/files.ts";
 import { homePath } from "../platform/paths.ts";
 import { selfCommand } from "../platform/program.ts";
-import { startDetached } from "../platform/run.ts";
+import { startHidden } from "../platform/run.ts";
 import { asCount, parseObject } from "../session/json.ts";
 import { load, save, scrobblePath } from "./store.ts";
 
@@ -54,6 +54,6 @@ export function readBoard(now: number): BoardReading | undefined {
   using lock = openLock(scrobblePath("board.lock"));
   if (!lock.tryLockSync(true) || !isDue(load(path))) return reading;
   save(path, { ...reading, askedAt: now });
-  startDetached([...selfCommand(), "scrobble", "board"], { cwd: homePath() });
+  startHidden([...selfCommand(), "scrobble", "board"], { cwd: homePath() });
   return reading;
 }

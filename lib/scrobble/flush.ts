@@ -1,4 +1,5 @@
 // Publishing in the foreground, for `flush` and `post --wait`.
+import { messageOf } from "../platform/errors.ts";
 import { plain } from "../views/words.ts";
 import { isSignedIn, loginRemedy, readSignIn, settleSignIn } from "./accounts.ts";
 import { drain, readProgress } from "./drain.ts";
@@ -17,7 +18,8 @@ export interface Flushed {
 export async function flush(did: string, { retryFor, only }: { retryFor: number; only?: string }): Promise<Flushed> {
   const lines = only ? [only] : listLines(did);
   if (!lines.length) return { published: 0 };
-  const why = await drain(did, { send: sendLine, limits: { retryFor, giveUp: 0 }, through: lines.at(-1) });
+  const why = await drain(did, { send: sendLine, limits: { retryFor, giveUp: 0 }, through: lines.at(-1) })
+    .catch(messageOf);
   // The hub's publisher may have sent some of them, so this goes by where they are now.
   const { lastSent = "" } = readProgress(did);
   const shelved = new Set([...listLines(did, "failed"), ...listLines(did, "expired")]);

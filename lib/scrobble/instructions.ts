@@ -6,7 +6,10 @@ import type { Identity } from "./identity.ts";
 
 type Usable = Exclude<Identity, { kind: "missing" }>;
 
-const CARE = "The line is public: keep secrets, private names and anything confidential out of it.";
+/** Between double quotes, a line that merely mentions $TOKEN or `env` would publish what the shell makes of that. */
+const EXAMPLE = "'🔧 What you are doing'";
+const CARE =
+  "Keep the single quotes. The line is public: keep secrets, private names and anything confidential out of it.";
 
 /** How an agent runs one of the scrobble commands. The program need not be on its PATH. */
 export function scrobbleCommand(name: string): string {
@@ -28,9 +31,8 @@ export function introduction(identity: Identity): string {
 /** Asks a subagent that is stopping for a line. */
 export function requestForLine(identity: Usable): string {
   return [
-    `You have not posted a scrobble. Post one short line on what you did, beginning with an emoji. ${
-      howToPost(identity)
-    }`,
+    "You have not posted a scrobble. Post one short line on what you did, beginning with an emoji.",
+    howToPost(identity),
     "You may decline, and will not be asked again. Either way, end with your full final report, as only your last message is passed on.",
   ].join(" ");
 }
@@ -40,11 +42,11 @@ function howToPost(identity: Usable): string {
   if (identity.kind === "didbot") {
     return `You post as the agent identity (a DID) that didbot gave you. Sign in once with \`${login} --as <your DID>\`, ` +
       `and approve the address that it prints with \`didbot oauth approve\`. ` +
-      `Then run \`${post} --as <your DID> "🔧 What you are doing"\`. ${CARE}`;
+      `Then run \`${post} --as <your DID> ${EXAMPLE}\`. ${CARE}`;
   }
   const did = didOf(identity.account);
   const signIn = did && isSignedIn(did)
     ? ""
     : ` It is not signed in yet: first run \`${login}\`, and give the user the address that it prints, to approve in a browser.`;
-  return `You post as ${identity.account}, with \`${post} "🔧 What you are doing"\`.${signIn} ${CARE}`;
+  return `You post as ${identity.account}, with \`${post} ${EXAMPLE}\`.${signIn} ${CARE}`;
 }

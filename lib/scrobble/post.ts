@@ -19,8 +19,8 @@ import { addTokens, updateTally } from "./tokens.ts";
 const SECRETS_DEPTH = 1;
 /** Listing a longer queue is left to the publisher, which sweeps as soon as it is asked. */
 const SWEPT_AT_ONCE = 100;
-/** An Amazon ARN is left out, since it holds the number of the user's account. */
-const PUBLIC_MODEL = /^(?!arn:)[\w.:@/[\]-]{1,100}$/;
+/** An Amazon ARN, a fine-tune's id or a cloud's path to a model is left out, since it names the user's account. */
+const PUBLIC_MODEL = /^(?!.*\b(arn|ft):|.*\/.*\/)[\w.:@/[\]-]{1,100}$/;
 
 export interface PostOptions {
   /** Without it, the account that this context last posted as. */
@@ -55,7 +55,7 @@ export async function post(typed: string, { folder, limits, onNotice, ...options
   // Tidying the text can break up a secret that has a tab or a newline in it, so what was typed is checked too.
   if (await holdsSecret(`${typed}\n${text}`, { folder, depth: SECRETS_DEPTH })) {
     throw new UserError(
-      "Cannot post this line: it holds a key, or a value from a .env file or the local settings. " +
+      "Cannot post this line: it holds a key or password, or a value from a .env file, the local settings or the environment. " +
         "Every line is public, so say it without that.",
     );
   }

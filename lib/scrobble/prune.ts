@@ -2,7 +2,7 @@ import { exists, remove } from "../platform/files.ts";
 import { isUnchangedSince, pruneFolder } from "../platform/prune.ts";
 import { isSignedIn, listAccounts } from "./accounts.ts";
 import { prunePosts } from "./history.ts";
-import { listLines } from "./spool.ts";
+import { listLines, sweepLines } from "./spool.ts";
 import { accountPath, KEEP_MS, withSpoolLock } from "./store.ts";
 
 /** Removes old posts and shelved lines, and the accounts that have gone out of use: didbot makes one for each session. */
@@ -17,6 +17,7 @@ export function pruneAccounts(now: number): void {
       continue;
     }
     withSpoolLock(did, () => {
+      sweepLines(did, now);
       prunePosts(did, before);
       for (const shelf of ["expired", "failed"]) pruneFolder(accountPath(did, shelf), before);
     });

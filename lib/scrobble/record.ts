@@ -24,7 +24,7 @@ export function publicText(typed: string): string {
   };
   const line = plain(typed.toWellFormed()).replace(/\s+/g, " ").trim();
   if (!line) {
-    throw new UserError('Cannot post an empty line. Give the text: vibemon scrobble post "🔧 Fixing the cart"');
+    throw new UserError("Cannot post an empty line. Give the text: vibemon scrobble post '🔧 Fixing the cart'");
   }
   const text = LEADING_EMOJI.test(line) ? line : `${DEFAULT_EMOJI} ${line}`;
   const bytes = new TextEncoder().encode(text).length;

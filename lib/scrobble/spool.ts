@@ -36,9 +36,8 @@ export function keyOf(file: string): string {
 
 /** Stores a line that was posted at this time, behind the one with the key `after`, and returns its file. */
 export function addLine(did: string, { line, at, after }: { line: Line; at: number; after?: string }): string {
-  const file = `${recordKey(at, { clockId: Deno.pid % 1024, after })}.${
-    Math.ceil(at / 1000) + line.limits.maxAge
-  }.json`;
+  const expiry = Math.ceil(at / 1000) + line.limits.maxAge;
+  const file = `${recordKey(at, { clockId: Deno.pid % 1024, after })}.${expiry}.json`;
   save(accountPath(did, "spool", file), line);
   return file;
 }

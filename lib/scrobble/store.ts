@@ -1,7 +1,8 @@
 // The files under `scrobble/` in vibemon's home. All are private, and each states its format.
 import { attempt } from "../platform/errors.ts";
-import { openLock, readText, replaceFile, withFolder } from "../platform/files.ts";
+import { readText, replaceFile, withFolder } from "../platform/files.ts";
 import { readLines } from "../platform/lines.ts";
+import { takeLock, takeLockSync } from "../platform/lock.ts";
 import { homePath } from "../platform/paths.ts";
 import { parseObject } from "../session/json.ts";
 
@@ -11,6 +12,10 @@ export const KEEP_MS = 30 * 86_400_000;
 const FORMAT_VERSION = 1;
 /** More than any one row takes. */
 const ROW_BYTES = 8 * 1024;
+/** The longest change to a spool is the expiry of ten thousand lines. */
+const SPOOL_WAIT_MS = 5_000;
+/** The holder may be making a few requests, each with a deadline of its own. */
+const SIGN_IN_WAIT_MS = 60_000;
 
 /** A path in scrobble's own folder. */
 export function scrobblePath(...parts: string[]): string {
@@ -57,16 +62,6 @@ export function readRows<Row>(path: string): Row[] {
   return (readText(path)?.split("\n") ?? []).filter(Boolean).map(unstamped<Row>).filter((row) => row !== undefined);
 }
 
-/** The newest row that passes the test. Those before it are not parsed. */
-export function findRow<Row>(path: string, test: (row: Row) => boolean): Row | undefined {
-  return unstamped(
-    readText(path)?.split("\n").findLast((line) => {
-      const row = line ? unstamped<Row>(line) : undefined;
-      return row !== undefined && test(row);
-    }),
-  );
-}
-
 /** A file's newest row. Only its end is read. */
 export function lastRow<Row>(path: string): Row | undefined {
   let last: string | undefined;
@@ -78,15 +73,13 @@ export function lastRow<Row>(path: string): Row | undefined {
 
 /** Runs a quick change to an account's spool or notices, while no other process makes one. It must not be nested. */
 export function withSpoolLock<Result>(did: string, action: () => Result): Result {
-  using lock = openLock(accountPath(did, "spool.lock"));
-  lock.lockSync(true);
+  using _lock = takeLockSync(accountPath(did, "spool.lock"), { waitMs: SPOOL_WAIT_MS });
   return action();
 }
 
 /** Runs something that uses or replaces an account's tokens. Two refreshes at once would end the sign-in. */
 export async function withSignInLock<Result>(did: string, action: () => Promise<Result> | Result): Promise<Result> {
-  using lock = openLock(accountPath(did, "sign-in.lock"));
-  await lock.lock(true);
+  using _lock = await takeLock(accountPath(did, "sign-in.lock"), { waitMs: SIGN_IN_WAIT_MS });
   return await action();
 }
 

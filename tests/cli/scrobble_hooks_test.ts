@@ -32,7 +32,7 @@ sandboxTest("a session is told once how to post, or once what is missing", async
   const hook = hookOf(box, cwd);
   const CLAUDE_ENV_FILE = box.write("env.sh", "export OTHER=1");
   const told = await hook("SessionStart", { model: "it's[1m]" }, { CLAUDE_ENV_FILE });
-  assert.match(told, /You post as shopbot.test, with `\S+ scrobble post .*scrobble login.*public/);
+  assert.match(told, /You post as shopbot.test, with `\S+ scrobble post '.*scrobble login.*single quotes.*public/);
   const shell = await box.exec(["sh", "-c", '. ./env.sh; echo "$OTHER $VIBESCROBBLE_MODEL"']);
   assert.equal(shell.stdout, "1 it's[1m]\n");
   assert.equal(await hook("SessionStart", { source: "compact" }), "");
@@ -77,10 +77,7 @@ sandboxTest(
     await calls("🔍 Read the tax rules", subagent("b"));
     await calls("🧭 Leading");
     for (const text of ["🔍 Read the cart", "🧭 Leading", "🔍 Read the tax rules"]) {
-      await ok(
-        ["post", text],
-        IN_SESSION,
-      );
+      await ok(["post", text], IN_SESSION);
     }
     box.append("chats/s1.jsonl", reply("m2", 400, "larger"));
     await calls("$(cat line.txt)");

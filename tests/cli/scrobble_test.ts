@@ -27,6 +27,8 @@ sandboxTest("scrobbling is on only where it was turned on, and disable undoes it
   await refuses(post(other), /off here.*scrobble enable/);
   await refuses(post(worktree), /not signed in/);
   await refuses(run(["enable", "--yes"], { cwd: box.home }), /not in a git repository/);
+  box.write(".git/HEAD", "");
+  await refuses(run(["enable", "--yes"], { cwd: box.path("code") }), /not in a git repository of its own/);
   const unasked = await run(["enable"], { cwd: other });
   assert.match(unasked.stdout, /Every line is public/);
   assert.match(unasked.stderr, /add --yes/);
@@ -65,6 +67,9 @@ sandboxTest("a bad post gets its remedy, and nothing is queued", async (box) => 
     [["x".repeat(100_000)], {}, /bytes.*Shorten/],
     [["🔑 It was made-up-tulip-42"], {}, /holds a key.*say it without/],
     [[`🔑 ghp_${"aB3".repeat(12)}`], {}, /holds a key/],
+    [["🔑 The password is q7Lm2xVb"], {}, /holds a key/],
+    [["🔑 Reading made-up-lily-7"], { SHOP_TOKEN: "made-up-lily-7" }, /holds a key.*the environment/],
+    [["🔑 Reading made-up-lily-7"], { DATABASE: "postgres://dev:made-up-lily-7@db/shop" }, /holds a key/],
     [["--retry-for", "41", "🔧 x"], {}, /--retry-for="41".*0 to 40/],
     [["🔧 x"], { VIBESCROBBLE_RETRY_FOR: "1.5" }, /RETRY_FOR.*0 to 40/],
     [["🔧 x"], { VIBESCROBBLE_SPOOL_GIVE_UP: "3601" }, /GIVE_UP.*0 to 3600/],
@@ -76,6 +81,8 @@ sandboxTest("a bad post gets its remedy, and nothing is queued", async (box) => 
     [["--as", didFor("other.test"), "🔧 x"], {}, /is not signed in/],
   ];
   await Promise.all(cases.map(([args, env, pattern]) => refuses(run(["post", ...args], { env }), pattern)));
+  box.write(`${cwd}/a/b/c/d/e/.env`, "TOKEN=made-up-rose-9\n");
+  await refuses(run(["post", "🔑 Here is made-up-rose-9"], { cwd: `${cwd}/a/b/c/d/e` }), /holds a key/);
   assert.deepEqual(files("spool"), []);
   assert.ok(!box.has(`${folder()}/posts.jsonl`) && !box.has(folder("other.test")));
   assert.equal(Deno.statSync(`${folder()}/sign-in.json`).mode & 0o777, 0o600);
@@ -284,4 +291,31 @@ sandboxTest("old posts, shelved lines and accounts that are out of use go after 
   assert.deepEqual([files("expired"), files("failed")], [["29"], ["29"]]);
   assert.deepEqual(JSON.parse(await ok(["usage", "--json"])).posts.map(({ text }) => text), ["29", "🔧 New"]);
   assert.deepEqual([box.has(folder("gone.test")), box.has(folder("lapsed.test"))], [false, true]);
+}, POSIX);
+
+sandboxTest("a model's id is published only where it does not name the user's account", async (box) => {
+  const { ok } = await scrobbling(box);
+  keepHubAway(box);
+  const named = ["claude-opus-5-6[1m]", "us.anthropic.claude-opus-5-6-v1:0", "anthropic/claude-opus-5-6"];
+  const owned = ["bedrock/arn:aws:bedrock:eu:123:x", "projects/acme/models/x", "ft:gpt-5:acme::x"];
+  for (const model of [...named, ...owned]) await ok(["post", "🔧 x"], { env: { VIBESCROBBLE_MODEL: model } });
+  assert.deepEqual(JSON.parse(await ok(["usage", "--json"])).posts.flatMap(({ model }) => model ?? []), named);
+}, POSIX);
+
+sandboxTest("a process that is stuck in one account's spool hangs no command, hook or other account", async (box) => {
+  const { server, run, ok, cwd, files, folder } = await scrobbling(box, { signedIn: [BOT, "other.test"] });
+  const release = keepHubAway(box);
+  for (const account of [BOT, "other.test"]) await ok(["post", "--as", account, `🔧 As ${account}`]);
+  using stuck = Deno.openSync(`${folder()}/spool.lock`, { write: true });
+  stuck.lockSync(true);
+  release();
+  const started = await ok(["hook", "claude"], { input: { hook_event_name: "SessionStart", session_id: "s", cwd } });
+  assert.match(started, /You post as/);
+  const [doctor] = await Promise.all([
+    box.run(["doctor"]),
+    refuses(run(["post", "🔧 Late"]), /Cannot lock .*spool\.lock.*Try again/),
+    until(() => server.records.size),
+  ]);
+  assert.match(doctor.stdout, /problem +Scrobble: Cannot lock/);
+  assert.deepEqual([server.texts(), files("spool").length], [["🔧 As other.test"], 1]);
 }, POSIX);
