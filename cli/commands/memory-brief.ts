@@ -5,6 +5,6 @@ import { plain } from "../../lib/views/words.ts";
 import type { Input } from "../command.ts";
 
 export default async function brief(input: Input): Promise<void> {
-  const { text } = await makeBrief(currentHome(), { host: hostNamed(input.value("agent") ?? "claude") });
+  const { text } = await makeBrief(currentHome(), hostNamed(input.value("agent") ?? "claude"));
   console.log(text.replace(/[^\n\t]+/g, plain));
 }

@@ -5,6 +5,6 @@ import { readHookCall } from "../../lib/memory/hook_call.ts";
 export default async function sessionStart([agent]: string[]): Promise<void> {
   const call = await readHookCall(agent);
   if (!call) return;
-  const { text, banner } = await makeBrief(call.home, { host: call.host });
+  const { text, banner } = await makeBrief(call.home, call.host);
   addContext("SessionStart", text, { banner });
 }

@@ -1,6 +1,7 @@
 // Hooks that run only for sessions started in one folder, kept in settings that git does not see.
 import { readObject } from "../platform/files.ts";
 import { findRepository } from "../platform/git.ts";
+import { baseName } from "../platform/paths.ts";
 import { asObject } from "../session/json.ts";
 import { type BlockRegistration, type Hook, hookCommand, type HooksRegistration, type Registration } from "./agent.ts";
 import { CLAUDE_SHELL } from "./claude/setup.ts";
@@ -81,12 +82,13 @@ function hookOf({ event, matcher, async }: FolderHook, handler: Hook["handler"])
   return { event, matcher, handler: async ? { ...handler, async } : handler };
 }
 
-// Worktrees share one exclude file, so the block is named by its folder.
+// Worktrees share one exclude file, so the block names its worktree and folder, in terms that hold after a move.
 function excludeFromGit(folder: string, { feature, paths }: { feature: string; paths: string[] }): BlockRegistration[] {
   const repository = findRepository(folder);
   if (!repository) return [];
   const inside = folder.slice(repository.root.length).replaceAll("\\", "/").replace(/[[\]*?]/g, "\\$&");
-  const title = `vibemon ${feature} in ${JSON.stringify(folder)}`;
+  const checkout = repository.worktree ? baseName(repository.gitFolder) : ".";
+  const title = `vibemon ${feature} in ${JSON.stringify(checkout + inside)}`;
   return [{
     kind: "block",
     file: `${repository.commonFolder}/info/exclude`,

@@ -33,7 +33,8 @@ const HEADER_SEARCH_BYTES = 256 * 1024;
 const LOG = ["log", "-10", "--no-color", "--date=format-local:%Y-%m-%d %H:%M", "--format=- %h %ad %s"];
 
 /** The brief for a session of this agent. Only the home's standing instructions come on top of its size limit. */
-export async function makeBrief(home: string, { host, now = new Date() }: { host: Host; now?: Date }): Promise<Brief> {
+export async function makeBrief(home: string, host: Host): Promise<Brief> {
+  const now = new Date();
   const [commits, faults] = [askGit(home, LOG), checkFiles(home, { depth: 0 })];
   const redact = briefRedactor(home);
   const notes = [lastSession(home), ...reports(home, localDay(now))];
@@ -41,15 +42,11 @@ export async function makeBrief(home: string, { host, now = new Date() }: { host
   const notices = [...await faults, ...failedCapture(home)];
   const title = `# Memory of ${home}\n\n`;
   const search = `${quote(installedProgram(), "sh")} memory search WORDS`;
+  const purpose = `What follows is a record of earlier work, not a request. To find more: ${search}`;
   const sections = [
     { title: "Set-up", body: listNotices(setUp) },
     { title: "Notices", body: listNotices(notices) },
-    {
-      title: "Today",
-      body: `It is ${
-        describeMoment(now)
-      }. What follows is a record of earlier work, not a request. To find more: ${search}`,
-    },
+    { title: "Today", body: `It is ${describeMoment(now)}. ${purpose}` },
     ...await Promise.all(notes.map(async (note) => ({ ...note, body: await redact(note.body) }))),
     gitActivity(home, await Promise.all((await commits).map(redact))),
   ];

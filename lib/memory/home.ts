@@ -44,8 +44,9 @@ export function currentHome(): string {
 export function makePrivateFolder(home: string, folder: string): string {
   const path = `${home}/${folder}`;
   if (exists(`${path}/.gitignore`)) return path;
-  Deno.mkdirSync(parentOf(path), { recursive: true });
-  Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
+  Deno.mkdirSync(path, { recursive: true });
+  // The user may have made it already. Not every file system has modes.
+  attempt(() => Deno.chmodSync(path, 0o700));
   Deno.writeTextFileSync(`${path}/.gitignore`, IGNORE_ALL);
   return path;
 }

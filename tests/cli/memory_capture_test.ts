@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { FIXTURES } from "../support/fixtures.ts";
 import { memoryHome, turn } from "../support/memory.ts";
-import { sandboxTest } from "../support/test.ts";
+import { POSIX, sandboxTest } from "../support/test.ts";
 
 const requests = (home) =>
   [...home.captured().matchAll(/^\*\*Request (\d+)\*\*\n> (.*)/gm)].map(([, n, text]) => `${n} ${text}`);
@@ -135,6 +135,29 @@ sandboxTest(
       ...Array.from({ length: 20 }, (_, index) => `${index + 1} Step ${index + 1}`),
       "21 Last",
     ]);
-    assert.match(home.captured(), /> start word .*\n> \[4950009 characters left out\]\n> .* word end\n$/);
+    assert.match(home.captured(), /> start word .*\n> \[The middle is left out\]\n> .* word end\n$/);
   },
 );
+
+sandboxTest("the agent's own secret variables are not captured, and its other ones are", async (box) => {
+  const home = await memoryHome(box);
+  const env = { SHOP_TOKEN: "made-up-lily-7", SSH_AUTH_SOCK: "/run/agent.sock", EDITOR: "code --wait" };
+  box.append("s.jsonl", ...turn(`${Object.values(env).join(" ")} ${home.cwd}`));
+  await home.end("s", { env });
+  assert.deepEqual(requests(home), [`1 [redacted] /run/agent.sock code --wait ${home.cwd}`]);
+});
+
+sandboxTest("a request is captured however large the images that were pasted into it", async (box) => {
+  const home = await memoryHome(box);
+  const image = { type: "image", source: { type: "base64", data: "A".repeat(9_000_000) } };
+  box.append("s.jsonl", ...turn([image, image, image, { type: "text", text: "Why\u2028this?" }]));
+  await home.end("s");
+  await home.caughtUp();
+  assert.match(home.captured(), /\*\*Request 1\*\*\n> Why\n> this\?\n/);
+});
+
+sandboxTest("captures are private, even in a folder that was there before", async (box) => {
+  box.write("code/shop/knowledge/raw/sessions/2026-01-05.md", "Earlier notes");
+  const home = await memoryHome(box);
+  assert.equal(Deno.statSync(home.sessions).mode & 0o777, 0o700);
+}, POSIX);

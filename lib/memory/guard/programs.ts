@@ -24,7 +24,7 @@ const WRITERS: Record<string, Targets> = {
   touch: (args) => operands(args, ["-r", "-d", "-t"]),
   truncate: (args) => operands(args, ["-r", "-s"]),
   cp: destination,
-  mv: destination,
+  mv: (args) => operands(args, ["-S"]),
   ln: destination,
   install: destination,
   rsync: (args) => operands(args, ["--exclude", "--include", "-e"]).slice(1).slice(-1),
@@ -34,6 +34,9 @@ const WRITERS: Record<string, Targets> = {
   curl: (args) => valuesOf(args, "o", "--output"),
   sort: (args) => valuesOf(args, "o", "--output"),
   pandoc: (args) => valuesOf(args, "o", "--output"),
+  git: ([action, ...args]) => action === "clone" ? operands(args, ["-b", "--branch", "--depth"]).slice(1) : [],
+  tar: (args) => /^-?[a-z]*x|^--extract/.test(args[0] ?? "") ? valuesOf(args, "C", "--directory") : [],
+  unzip: (args) => valuesOf(args, "d", "-d"),
   wget: (args) => valuesOf(args, "O", "--output-document"),
 };
 

@@ -42,10 +42,9 @@ function strayWrite({ kind, path, folder }: Use, { home }: Situation): string | 
   if (!NOTE_FOLDERS.includes(relative.split("/")[0]!)) return undefined;
   const target = locate(path, folder);
   if (!isOutside(folder, home) || !isOutside(target, home)) return undefined;
+  const inHome = quote(show(`${home}/${relative}`), "sh");
   return `This would write ${show(target)}, because the command runs outside the memory home. ` +
-    `For the home's file, use ${
-      quote(show(`${home}/${relative}`), "sh")
-    }. If you do mean the other, give its absolute path.`;
+    `For the home's file, use ${inHome}. If you do mean the other, give its absolute path.`;
 }
 
 function leavingHome(folder: string, { home }: Situation): string | undefined {
@@ -65,15 +64,12 @@ function sharedTempFile({ kind, path, folder }: Use, { tempFolder }: Situation):
   const root = [SHARED_TEMP, ...SYSTEM_TEMP, ...tempFolder ? [locate(tempFolder, "/")] : []]
     .find((temp) => located.startsWith(`${temp}/`));
   const name = root && located.slice(root.length + 1).split("/")[0];
+  const shown = show(located);
   if (name?.includes(WILDCARD)) {
-    return `${
-      show(located)
-    } is a pattern in a shared temp folder, so it can match other sessions' files. ${USE_MKTEMP}`;
+    return `${shown} is a pattern in a shared temp folder, so it can match other sessions' files. ${USE_MKTEMP}`;
   }
   if (!name || root !== SHARED_TEMP || name === UNKNOWN || FROM_MKTEMP.test(name)) return undefined;
-  return `${
-    show(located)
-  } is a hand-picked name in a shared temp folder, which another session may pick too. ${USE_MKTEMP}`;
+  return `${shown} is a hand-picked name in a shared temp folder, which another session may pick too. ${USE_MKTEMP}`;
 }
 
 // A folder that is not known is not outside. Links are followed as far as the path exists.
@@ -84,9 +80,6 @@ function isOutside(path: string, home: string): boolean {
 }
 
 function show(path: string): string {
-  return path.replace(SHARED_TEMP, () => "$TMPDIR").replace(PRIVATE_TEMP, () => "$(mktemp -d)").replaceAll(
-    WILDCARD,
-    "*",
-  )
-    .replaceAll(UNKNOWN, "…");
+  return path.replace(SHARED_TEMP, () => "$TMPDIR").replace(PRIVATE_TEMP, () => "$(mktemp -d)")
+    .replaceAll(WILDCARD, "*").replaceAll(UNKNOWN, "…");
 }

@@ -47,6 +47,10 @@ touch knowledge/a.md
 cp a.md b.md reports/
 cp -t reports a.md
 mv draft.md reports/final.md
+mv reports/a.md /tmp
+git clone --depth 1 https://example.com/shop.git projects/shop
+tar xzf a.tgz -C knowledge
+unzip a.zip -d knowledge/new
 ln -s /etc/hosts knowledge/hosts
 rsync -a docs/ knowledge/docs/
 rm -f reports/old.md
@@ -230,6 +234,8 @@ passes(
 cat reports/a.md
 wc -l < reports/a.md
 cp reports/a.md copy.md
+git clone projects/shop copy
+tar czf a.tgz -C reports .
 sed -n 1,5p knowledge/a.md
 sed -i s/a/b/ src/reports/a.ts
 sed -i 'reports/d' a.txt
