@@ -14,6 +14,8 @@ export const MAX_PATH = 1024;
 /** The most reports, files, areas or lines in one list of a request. */
 export const MAX_LIST = 200;
 export const MAX_AREAS = 5;
+/** A session that was killed says no goodbye, so this much silence ends it. */
+export const LIVE_MS = 30 * 60_000;
 
 /** The titles of the parts that a handoff, a page of reasons or an item can have, in the order that they are shown. */
 export const PART_TITLES = {
@@ -139,8 +141,6 @@ export interface RepositoryView {
 
 /** The parts that have something in them, in order, as title and lines. */
 export function listParts(parts: Parts | undefined): [string, string[]][] {
-  return Object.entries(PART_TITLES).flatMap(([name, title]): [string, string[]][] => {
-    const lines = parts?.[name as PartName];
-    return Array.isArray(lines) && lines.length ? [[title, lines]] : [];
-  });
+  return (Object.keys(PART_TITLES) as PartName[]).filter((name) => Array.isArray(parts?.[name]) && parts[name].length)
+    .map((name) => [PART_TITLES[name], parts![name]!]);
 }

@@ -4,21 +4,19 @@ import type { Hub } from "../../hub/service.ts";
 import type { HubToken } from "../../hub/tokens.ts";
 import { messageOf } from "../../platform/errors.ts";
 import { exists } from "../../platform/files.ts";
-import { findRepository } from "../../platform/git.ts";
 import { clearProblem, recordProblem } from "../../platform/problems.ts";
 import { redactorOf } from "../../redact/redact.ts";
 import { asList, asObject, type JsonObject, parseObject } from "../../session/json.ts";
 import { askTeam } from "../link.ts";
-import type { RepositoryView } from "../protocol.ts";
+import { LIVE_MS, type RepositoryView } from "../protocol.ts";
 import { redactorAt } from "../redaction.ts";
 import { describeIssues, SyncSchema } from "../schemas.ts";
-import { listSettings, storePath, type TeamSettings } from "../settings.ts";
+import { checkoutOf, listSettings, storePath, type TeamSettings } from "../settings.ts";
 import { Database } from "../store/database.ts";
 import { reasonsPage } from "../store/endings.ts";
 import { overview } from "../store/overview.ts";
 import { Scope } from "../store/scope.ts";
 import { prune, sync } from "../store/sync.ts";
-import { LIVE_MS } from "../store/works.ts";
 import { renderReasons } from "./reasons_page.ts";
 import { Watch } from "./watch.ts";
 
@@ -97,7 +95,7 @@ export class Engine {
 
   /** The repositories in which this home has team on, and those that its tokens' holders have used. */
   repositories(): RepositoryView[] {
-    const own = listSettings().filter(({ enabled }) => enabled)
+    const own = listSettings().filter((settings) => settings.enabled && checkoutOf(settings))
       .map(({ id, name, hub }) => ({ id, name, hub: hub?.url ?? null }));
     const sql = "SELECT DISTINCT repo FROM works UNION SELECT DISTINCT repo FROM notes";
     const hosted = exists(storePath()) ? this.#store().all<{ repo: string }>(sql) : [];
@@ -111,6 +109,12 @@ export class Engine {
   showReasons(page: string): Response {
     const note = reasonsPage(this.#store(), page);
     return note?.repo.startsWith(SHARED) ? renderReasons(note) : failure(404, "There is no such page");
+  }
+
+  /** Does what no hook should wait for. */
+  tick(now: number): void {
+    this.watch.tick(now);
+    if (this.#database && Math.abs(now - this.#prunedAt) > PRUNE_EVERY_MS) prune(this.#database, this.#prunedAt = now);
   }
 
   /** A hub that left between two prompts would miss the next hook's deadline. */
@@ -134,15 +138,10 @@ export class Engine {
   }
 
   #store(): Database {
-    this.#database ??= this.#open();
-    if (Math.abs(Date.now() - this.#prunedAt) > PRUNE_EVERY_MS) prune(this.#database, this.#prunedAt = Date.now());
-    return this.#database;
-  }
-
-  #open(): Database {
+    if (this.#database) return this.#database;
     try {
       clearProblem("team store");
-      return new Database(storePath());
+      return this.#database = new Database(storePath());
     } catch (error) {
       const message = `Cannot open ${storePath()}: ${messageOf(error)}`;
       recordProblem("team store", message, "Upgrade vibemon, restore the file, or move it away to start afresh.");
@@ -152,7 +151,7 @@ export class Engine {
 }
 
 async function reportOf({ kind, note, text }: JsonObject, settings: TeamSettings | undefined): Promise<JsonObject> {
-  const repository = settings && findRepository(settings.root);
+  const repository = settings && checkoutOf(settings);
   const redact = repository ? redactorAt({ repository, settings }) : redactorOf([]);
   const words = typeof text === "string" ? await redact(text) : undefined;
   return { uid: crypto.randomUUID(), at: Date.now(), kind, note, text: words };

@@ -62,7 +62,7 @@ export function teamService(hub: Hub): Service {
       );
     },
     onTick(now: number): void {
-      if (engine) return engine.watch.tick(now);
+      if (engine) return engine.tick(now);
       if (Math.abs(now - lookedAt) < LOOK_EVERY_MS) return;
       lookedAt = now;
       if (fileStamp(settingsPath())) load();

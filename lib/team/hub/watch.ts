@@ -50,10 +50,8 @@ export class Watch {
       const items = clashes[index] ?? [];
       session.update((record) => {
         showClashes(record, items);
-        if (items.length) {
-          const told = Object.values(record.listeners).flatMap((listener) => listener.told);
-          record.hasUrgentNews = items.some(({ key }) => !told.includes(key));
-        }
+        const listeners = Object.values(record.listeners);
+        record.hasUrgentNews ||= items.some(({ key }) => !listeners.some(({ told }) => told.includes(key)));
       });
     }
     if (waiting(link).length >= MAX_LIST) this.hurry();

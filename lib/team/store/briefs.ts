@@ -4,13 +4,13 @@ import type { AreaBrief, Item, NoteKind } from "../protocol.ts";
 import { decisionItem } from "./decisions.ts";
 import { handoffItem, looseEnds } from "./endings.ts";
 import { fitting } from "./fitting.ts";
-import { type Note, noteItem, notesOf, openNotes } from "./notes.ts";
+import { answerItem, type Note, noteItem, notesOf, openNotes } from "./notes.ts";
 import type { Scope } from "./scope.ts";
 import { filesOf, goalItems, recentWork, statusOf, type Work, workNumbered } from "./works.ts";
 
 /** Older changes and handoffs are left out of briefs. */
 export const RECENT_MS = 14 * 24 * 60 * 60_000;
-const LIMITS = { work: 10, decision: 10, dropped: 5, assumption: 5, changes: 5, handoff: 2, looseEnds: 3 };
+const LIMITS = { work: 10, decision: 10, dropped: 5, assumption: 5, answers: 3, changes: 5, handoff: 2, looseEnds: 3 };
 const FULL_FACTOR = 10;
 
 export interface Reader {
@@ -33,6 +33,7 @@ export function teamBrief(scope: Scope, reader: Reader): Item[] {
     ) => [...goalItems(scope, workNumbered(scope, note.work!)), ...handedOver(scope, note, reader)]),
     ...notesIn(scope, { kind: "dropped", areas: [TOP], reader }),
     ...notesIn(scope, { kind: "assumption", areas: [undefined], reader }),
+    ...answersIn(scope, TOP, reader),
   ]);
 }
 
@@ -62,6 +63,7 @@ export function areaBrief(scope: Scope, area: string, reader: Reader): AreaBrief
     ...past.slice(0, limitOf("changes", reader)).flatMap(describe),
     ...notesIn(scope, { kind: "dropped", areas, reader }),
     ...notesIn(scope, { kind: "assumption", areas, reader }),
+    ...areas.flatMap((around) => answersIn(scope, around, reader)),
   ];
   return { area, name: scope.nameOf(area), items: fitting(items) };
 }
@@ -72,22 +74,26 @@ function handedOver(scope: Scope, handoff: Note, reader: Reader): Item[] {
   const notes = [ends.questions, ends.traps].flatMap((list) => list.slice(-limitOf("looseEnds", reader)));
   return [
     handoffItem(scope, handoff, { ends, line: ({ id }) => `#${id}` }),
-    ...notes.map((note): Item => {
-      const item = noteItem(scope, note);
-      return note.answer === null
-        ? item
-        : { ...item, kind: "correction", text: note.answer, parts: { about: [note.text] } };
-    }),
+    ...notes.map((note) => note.answer === null ? noteItem(scope, note) : answerItem(scope, note)),
   ];
 }
 
+// The session that asked may have ended, and what it built on its assumption is still there.
+function answersIn(scope: Scope, area: string, reader: Reader): Item[] {
+  return scope.all<Note>(
+    `SELECT * FROM notes WHERE repo = :repo AND area = :area AND answered_at > :since AND status != 'closed'
+     ORDER BY answered_at DESC LIMIT ${limitOf("answers", reader)}`,
+    { area, since: scope.caller.now - RECENT_MS },
+  ).map((note) => answerItem(scope, note));
+}
+
+// The reader's own notes count too, since a subagent or a compacted context has not seen them.
 function notesIn(
   scope: Scope,
   { kind, areas, reader }: { kind: NoteKind & keyof typeof LIMITS; areas: (string | undefined)[]; reader: Reader },
 ): Item[] {
   const limit = limitOf(kind, reader);
   return areas.flatMap((area) => openNotes(scope, { kind, area, limit }))
-    .filter(({ work }) => work !== reader.work)
     .slice(0, limit * 2)
     .map((note) => kind === "decision" ? decisionItem(scope, note) : noteItem(scope, note));
 }

@@ -25,12 +25,13 @@ export const MIGRATIONS: string[] = [
    CREATE TABLE notes (
      id INTEGER PRIMARY KEY AUTOINCREMENT, repo TEXT NOT NULL, kind TEXT NOT NULL, work INTEGER, author TEXT NOT NULL,
      at INTEGER NOT NULL, area TEXT NOT NULL, text TEXT NOT NULL, status TEXT NOT NULL DEFAULT 'open', topic TEXT,
-     awaits INTEGER, answer TEXT, parts TEXT, page TEXT UNIQUE);
+     awaits INTEGER, answer TEXT, answered_by TEXT, answered_at INTEGER, parts TEXT, page TEXT UNIQUE);
    CREATE INDEX notes_by_area ON notes (repo, area, kind, status);
    CREATE INDEX notes_by_kind ON notes (repo, kind, status);
    CREATE INDEX notes_by_work ON notes (work, kind);
    CREATE INDEX notes_by_topic ON notes (repo, topic, status) WHERE topic IS NOT NULL;
    CREATE INDEX notes_by_awaited ON notes (awaits) WHERE awaits IS NOT NULL;
+   CREATE INDEX notes_by_answer ON notes (repo, area, answered_at) WHERE answered_at IS NOT NULL;
 
    CREATE TABLE names (repo TEXT NOT NULL, area TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (repo, area));
    CREATE TABLE news (
@@ -41,7 +42,10 @@ export const MIGRATIONS: string[] = [
 
 export type Values = Record<string, SQLInputValue | undefined>;
 
-/** The team's SQLite file. Queries name their values (`:repo`), and `undefined` is NULL. */
+/**
+ * The team's SQLite file. Queries name their values (`:repo`), and `undefined` is NULL. A LIMIT is written into the
+ * text, since SQLite plans a query afresh at each run where that is a value.
+ */
 export class Database {
   readonly #connection: DatabaseSync;
   readonly #statements = new Map<string, { statement: StatementSync; names: string[] }>();
@@ -77,12 +81,13 @@ export class Database {
   transaction<Result>(action: () => Result): Result {
     this.#connection.exec("SAVEPOINT step");
     try {
-      return action();
-    } catch (error) {
-      this.#connection.exec("ROLLBACK TO step");
-      throw error;
-    } finally {
+      const result = action();
       this.#connection.exec("RELEASE step");
+      return result;
+    } catch (error) {
+      // A full disk has SQLite undo the whole transaction by itself.
+      if (this.#connection.isTransaction) this.#connection.exec("ROLLBACK TO step; RELEASE step");
+      throw error;
     }
   }
 

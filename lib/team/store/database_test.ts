@@ -1,6 +1,18 @@
 import assert from "node:assert/strict";
 import { Database, MIGRATIONS } from "./database.ts";
 
+Deno.test("a full disk is reported as that, and the store works again once there is room", () => {
+  const database = new Database(":memory:");
+  const add = (name) =>
+    database.transaction(() =>
+      database.transaction(() => database.all("INSERT INTO names VALUES ('shop', 'lib', :name)", { name }))
+    );
+  database.all("PRAGMA max_page_count = 1");
+  assert.throws(() => add("x".repeat(100_000)), /disk is full/);
+  add("Lib");
+  assert.equal(database.get("SELECT name FROM names").name, "Lib");
+});
+
 Deno.test("a store is migrated with its data, a failed step changes nothing, and a newer store is refused", () => {
   const folder = Deno.makeTempDirSync();
   const path = `${folder}/store.sqlite`;

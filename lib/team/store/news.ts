@@ -1,8 +1,7 @@
 // What waits for each work. An item stays until the session says that it has heard it, so a lost reply loses nothing.
 import { areasAround } from "../areas.ts";
-import type { Item } from "../protocol.ts";
+import { type Item, LIVE_MS } from "../protocol.ts";
 import type { Scope } from "./scope.ts";
-import { LIVE_MS } from "./works.ts";
 
 const MAX_PER_REPLY = 50;
 

@@ -17,6 +17,8 @@ export interface Note {
   topic: string | null;
   awaits: number | null;
   answer: string | null;
+  answered_by: string | null;
+  answered_at: number | null;
   /** As JSON. */
   parts: string | null;
 }
@@ -53,7 +55,7 @@ export function noteNumbered(scope: Scope, id: number, kind?: NoteKind): Note {
 export function openNotes(scope: Scope, filter: { kind: NoteKind; area?: string; limit: number }): Note[] {
   return scope.all(
     `SELECT * FROM notes WHERE repo = :repo AND kind = :kind AND status = 'open'
-     ${filter.area === undefined ? "" : "AND area = :area"} ORDER BY id DESC LIMIT :limit`,
+     ${filter.area === undefined ? "" : "AND area = :area"} ORDER BY id DESC LIMIT ${filter.limit}`,
     filter,
   );
 }
@@ -93,13 +95,30 @@ export function noteLine({ id, text, status, answer, awaits }: Note): string {
   return `#${id} ${text}${answer === null ? "" : ` (${status}: ${answer})`}`;
 }
 
+/** The latest answer or correction to an assumption, as an agent is told it. */
+export function answerItem(scope: Scope, note: Note): Item {
+  return {
+    ...noteItem(scope, note),
+    key: `answer:${note.id}:${note.answered_at}`,
+    kind: note.status === "corrected" ? "correction" : "answer",
+    work: undefined,
+    author: note.answered_by!,
+    at: note.answered_at!,
+    text: note.answer!,
+    parts: { about: [note.text] },
+  };
+}
+
 /** Answers or corrects an assumption. Its work is told, and of a correction all who may have relied on it. */
-export function answerAssumption(scope: Scope, report: ReportOf<"answer" | "correction">): void {
-  const { kind, text, at, uid } = report;
-  const note = noteNumbered(scope, report.note, "assumption");
-  const status = kind === "answer" ? "answered" : "corrected";
-  scope.run("UPDATE notes SET status = :status, answer = :text WHERE id = :id", { id: note.id, status, text });
-  const item = { ...noteItem(scope, note), key: `answer:${uid}`, kind, author: scope.caller.author, at, text };
-  const audience = [note.work, ...(kind === "correction" ? audienceOf(scope, note.area) : [])];
-  tell(scope, audience, { ...item, work: undefined, parts: { about: [note.text] } });
+export function answerAssumption(scope: Scope, { kind, note: id, text, at }: ReportOf<"answer" | "correction">): void {
+  if (noteNumbered(scope, id, "assumption").status === "closed") {
+    throw new Refusal(`Cannot answer assumption #${id}: it was withdrawn.`);
+  }
+  const note = scope.get<Note>(
+    `UPDATE notes SET status = :status, answer = :text, answered_by = :author, answered_at = :at
+     WHERE id = :id AND coalesce(answered_at, 0) <= :at RETURNING *`,
+    { id, status: kind === "answer" ? "answered" : "corrected", text, at },
+  );
+  if (!note) throw new Refusal(`Cannot answer assumption #${id}: it has a newer answer.`);
+  tell(scope, [note.work, ...kind === "correction" ? audienceOf(scope, note.area) : []], answerItem(scope, note));
 }

@@ -13,6 +13,13 @@ import { Refusal, type Scope } from "./scope.ts";
 import { addEdits, clashesOf, markActive, setGoal, visit, type Work, workNumbered, workOf } from "./works.ts";
 
 const KEEP_MS = 60 * 24 * 60 * 60_000;
+const OUTLIVED = [
+  "receipts WHERE at < :before",
+  "news WHERE at < :before",
+  "notes WHERE at < :before AND (status = 'closed' OR kind = 'log')",
+  "edits WHERE work IN (SELECT id FROM works WHERE seen_at < :before)",
+  "visits WHERE work IN (SELECT id FROM works WHERE seen_at < :before)",
+];
 
 /** Applies a request's reports, each once however often it is sent, and answers what the request asks. */
 export function sync(scope: Scope, request: v.InferOutput<typeof SyncSchema>): SyncReply {
@@ -21,8 +28,10 @@ export function sync(scope: Scope, request: v.InferOutput<typeof SyncSchema>): S
   return scope.database.transaction(() => {
     const receipts = Object.fromEntries(request.reports.map((sent) => [sent.uid, receive(scope, sent, request.now)]));
     const work = who && workOf(scope, { who, at: now }).id;
-    if (work) markActive(scope, { id: work, at: now, branch: who.branch });
-    if (work) { for (const area of request.areas) visit(scope, { work, area }); }
+    if (work) {
+      markActive(scope, { id: work, at: now, branch: who.branch });
+      for (const area of request.areas) visit(scope, { work, area });
+    }
     const watched = request.watching.map((other) => workOf(scope, { who: other, at: now }).id);
     for (const id of watched) scope.run("UPDATE works SET seen_at = :now WHERE id = :id AND ended_at IS NULL", { id });
     return {
@@ -38,9 +47,9 @@ export function sync(scope: Scope, request: v.InferOutput<typeof SyncSchema>): S
   });
 }
 
-/** Forgets receipts, and news that no session came back for. Notes and work are kept. */
+/** Forgets what no brief will show again. Work, and the notes that still apply, are kept. */
 export function prune(database: Database, now: number): void {
-  for (const table of ["receipts", "news"]) database.all(`DELETE FROM ${table} WHERE at < :at`, { at: now - KEEP_MS });
+  for (const rows of OUTLIVED) database.all(`DELETE FROM ${rows}`, { before: now - KEEP_MS });
 }
 
 function receive(scope: Scope, sent: { uid: string }, sentAt: number): Receipt {

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import * as v from "valibot";
+import { mutated } from "../../../tests/support/mutate.ts";
+import { LIVE_MS } from "../protocol.ts";
 import { SyncSchema } from "../schemas.ts";
 import { Database } from "./database.ts";
 import { overview } from "./overview.ts";
 import { Scope } from "./scope.ts";
 import { prune, sync } from "./sync.ts";
-import { LIVE_MS } from "./works.ts";
 
 const who = (session) => ({ agent: "claude", session });
 const keys = (items) => items.map(({ key }) => key);
@@ -14,8 +15,8 @@ const keys = (items) => items.map(({ key }) => key);
 function hub() {
   const database = new Database(":memory:");
   const clock = { now: 1_800_000_000_000 };
-  const scope = (repo = "shop") => new Scope(database, { repo, author: "laptop", now: ++clock.now });
-  const ask = (request, repo) => sync(scope(repo), v.parse(SyncSchema, { now: clock.now, ...request }));
+  const scope = (repo = "shop", author = "laptop") => new Scope(database, { repo, author, now: ++clock.now });
+  const ask = (request, repo) => sync(scope(repo, request.author), v.parse(SyncSchema, { now: clock.now, ...request }));
   function send(session, report) {
     const sent = { uid: crypto.randomUUID(), at: clock.now, who: session && who(session), ...report };
     return ask({ reports: [sent] }).receipts[sent.uid];
@@ -76,6 +77,16 @@ Deno.test("nothing sent for one repository changes or reveals another", () =>
     { seed: 2, numRuns: 60 },
   ));
 
+Deno.test("a damaged report gets a receipt, and leaves a store that can be read", () =>
+  fc.assert(
+    fc.property(fc.array(anyReport.chain((report) => mutated([report]))), (drafts) => {
+      const { ask, overview, clock } = hub();
+      const { receipts } = ask({ reports: numbered(drafts, clock.now), who: who("a"), team: true, areas: ["lib"] });
+      assert.deepEqual([Object.keys(receipts).length, overview().repository], [drafts.length, "shop"]);
+    }),
+    { seed: 3, numRuns: 60 },
+  ));
+
 Deno.test("a bad report is refused by name, and the one behind it is applied", () => {
   const reports = [{ uid: "bad", at: 0, kind: "edit", files: ["../x"] }, {
     uid: "good",
@@ -101,6 +112,46 @@ Deno.test("news stays until it is heard, or nobody has come for it in two months
   assert.equal(as("a").news.length, 1);
   prune(database, clock.now + 61 * 86_400_000);
   assert.deepEqual(as("a").news, []);
+});
+
+Deno.test("a reply to finished work's assumption is in later briefs, under its author and the key of its news", () => {
+  const { send, ask, as, clock } = hub();
+  const reply = (kind, at = clock.now) => {
+    const report = { uid: crypto.randomUUID(), at, kind, note: 1, text: "Cents" };
+    return ask({ author: "desktop", reports: [report] }).receipts[report.uid].error;
+  };
+  const brief = () => ask({ who: who("b"), areas: ["lib/deep"] }).areas[0].items;
+  send("a", { kind: "assumption", text: "Floats", area: "lib" });
+  send("a", { kind: "finish" });
+  const [open] = brief();
+  reply("correction");
+  const [{ key, kind, author, text }] = brief();
+  assert.deepEqual([kind, author, text, key], ["correction", "desktop", "Cents", as("a").news[0].key]);
+  assert.notEqual(key, open.key);
+  assert.match(reply("answer", clock.now - 1000), /it has a newer answer/);
+  send(undefined, { kind: "withdraw", note: 1 });
+  assert.match(reply("answer"), /it was withdrawn/);
+  assert.deepEqual(brief(), []);
+});
+
+Deno.test("a brief holds the work's own notes, which its subagents have not seen", () => {
+  const { send, ask } = hub();
+  send("a", { kind: "decision", text: "Cents", area: "lib" });
+  assert.deepEqual(keys(ask({ who: who("a"), areas: ["lib"] }).areas[0].items), ["note:1"]);
+});
+
+Deno.test("after two months only work and the notes that still apply are kept", () => {
+  const { send, database, clock } = hub();
+  send("a", { kind: "edit", files: ["lib/a.ts"] });
+  send("a", { kind: "log", text: "Began" });
+  send("a", { kind: "decision", text: "Cents" });
+  for (const said of ["Replaced", "Latest"]) send("a", { kind: "handoff", parts: { said: [said] } });
+  const rows = () =>
+    ["works", "notes", "edits", "visits"].map((table) => database.all(`SELECT * FROM ${table}`).length);
+  prune(database, clock.now + 59 * 86_400_000);
+  assert.deepEqual(rows(), [1, 4, 1, 1]);
+  prune(database, clock.now + 61 * 86_400_000);
+  assert.deepEqual(rows(), [1, 2, 0, 0]);
 });
 
 Deno.test("a decision applies in its folder and below, and clashes only where areas overlap", () => {

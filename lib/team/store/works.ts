@@ -1,11 +1,9 @@
 // A work is one agent's session, with its goal and the files that it has changed.
 import { areaOf } from "../areas.ts";
-import type { Item, Who, WorkStatus } from "../protocol.ts";
+import { type Item, LIVE_MS, type Who, type WorkStatus } from "../protocol.ts";
 import type { ReportOf } from "../schemas.ts";
 import { Refusal, type Scope } from "./scope.ts";
 
-/** A session that was killed says no goodbye, so this much silence ends it. */
-export const LIVE_MS = 30 * 60_000;
 /** A terminal left open overnight should not go on clashing with everyone. */
 const CLASH_MS = 8 * 60 * 60_000;
 const MAX_CLASHES = 50;
@@ -68,8 +66,8 @@ export function recentWork(scope: Scope, { since, limit }: { since?: number; lim
   return scope.all(
     `SELECT * FROM works WHERE repo = :repo AND seen_at > :since ${liveOnly}
        AND (goal IS NOT NULL OR EXISTS (SELECT 1 FROM edits WHERE work = works.id))
-     ORDER BY seen_at DESC LIMIT :limit`,
-    { since: since ?? scope.caller.now - LIVE_MS, limit },
+     ORDER BY seen_at DESC LIMIT ${limit}`,
+    { since: since ?? scope.caller.now - LIVE_MS },
   );
 }
 
