@@ -1,3 +1,4 @@
+import { clearProblem } from "../../lib/platform/problems.ts";
 import { committedGoal, teamGoal } from "../../lib/team/registrations.ts";
 import { withdrawClashes } from "../../lib/team/sessions.ts";
 import { repositoryHere, saveSettings, settingsOf } from "../../lib/team/settings.ts";
@@ -14,6 +15,7 @@ export default function teamDisable(input: Input): void {
   if (!dialogue.dryRun) {
     saveSettings(settings);
     withdrawClashes({ settings, hub: settings.hub });
+    clearProblem("team");
   }
   dialogue.change(teamGoal(repository, settings));
   if (input.has("repo")) dialogue.change(committedGoal(repository, { wanted: false }));

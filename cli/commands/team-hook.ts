@@ -1,5 +1,5 @@
 import { readHookInput } from "../../lib/agents/hook_input.ts";
-import { handleTeamHook } from "../../lib/team/hook/events.ts";
+import { handleTeamHook } from "../../lib/team/hook/call.ts";
 
 export default async function teamHook([agent = ""]: string[]): Promise<void> {
   const payload = await readHookInput();

@@ -2,7 +2,9 @@
 import { relative, resolve } from "pathe";
 import * as v from "valibot";
 import { attempt, UserError } from "../platform/errors.ts";
+import { exists } from "../platform/files.ts";
 import { lineage } from "../platform/process.ts";
+import { plain } from "../views/words.ts";
 import { areaOf, TOP } from "./areas.ts";
 import { writeBriefing } from "./briefing.ts";
 import { HubDown, type Link, linkOf } from "./link.ts";
@@ -10,7 +12,7 @@ import { type Draft, exchange, queue, unqueue } from "./outbox.ts";
 import type { Receipt, Who } from "./protocol.ts";
 import { redactorAt, redactPath } from "./redaction.ts";
 import { describeIssues, ReportSchema } from "./schemas.ts";
-import { listRecords } from "./sessions.ts";
+import { listRecords, reportEditsAfresh, TeamSession } from "./sessions.ts";
 import { type Place, placeHere } from "./settings.ts";
 
 const MAX_BRIEF_BYTES = 60_000;
@@ -46,6 +48,8 @@ export async function record(draft: Draft, caller: Caller): Promise<string> {
   const checked = v.safeParse(ReportSchema, { ...clean, uid: "unsent", at: 0 });
   if (!checked.success) throw new UserError(`${describeIssues(checked.issues)}.`);
   const own = queue(link, clean);
+  // The next edit reopens the work, so the hub must hear of it.
+  if (draft.kind === "finish" && clean.who) new TeamSession(link, clean.who).update(reportEditsAfresh);
   let receipt: Receipt | undefined;
   try {
     receipt = (await exchange(link, { own })).receipts[own.report.uid];
@@ -54,10 +58,14 @@ export async function record(draft: Draft, caller: Caller): Promise<string> {
     unqueue(link, own);
     throw error;
   }
-  if (receipt?.error !== undefined) throw new UserError(receipt.error.replace(/\p{Cc}/gu, " "));
+  if (receipt?.error !== undefined) throw new UserError(plain(receipt.error));
   const rivals = receipt?.clashesWith?.map((id) => `#${Number(id)}`).join(", ");
-  const confirmation = CONFIRMATIONS[draft.kind]!(Number(receipt?.id));
-  return rivals ? `${confirmation} It clashes with ${rivals}: settle on one of them.` : confirmation;
+  const area = "area" in draft && draft.area && areaAt(draft.area, place);
+  return [
+    CONFIRMATIONS[draft.kind]!(Number(receipt?.id)),
+    rivals && `It clashes with ${rivals}: settle on one of them.`,
+    area && !exists(`${place.repository.root}/${area}`) && `There is no folder ${JSON.stringify(area)} yet.`,
+  ].filter(Boolean).join(" ");
 }
 
 /** The whole brief of the area that holds a path, or without one the team's. */

@@ -1,12 +1,12 @@
 // Puts a hub's reply into words for one reader: each item once, the most pressing first, within a budget.
+import { normalize } from "pathe";
 import { attempt } from "../platform/errors.ts";
 import { readText } from "../platform/files.ts";
 import { shortPath } from "../platform/paths.ts";
 import { installedProgram } from "../platform/program.ts";
-import { plain } from "../views/words.ts";
 import { areasAround, TOP } from "./areas.ts";
 import { type AreaBrief, type Item, MAX_NAME, REASONS_PATH, type SyncReply } from "./protocol.ts";
-import { describeItem, isKnown, quote, shorten, sizeOf } from "./wording.ts";
+import { describeItem, inert, isKnown, quote, shorten, sizeOf } from "./wording.ts";
 
 /** Claude Code shows a model only the start of hook context that is over 10,000 characters. */
 const BUDGET_BYTES = 8000;
@@ -41,7 +41,7 @@ export function writeBriefing(reply: SyncReply, options: BriefingOptions): strin
   briefing.addNews(CLASH_TITLE, reply.clashes.flat());
   for (const item of reply.news.filter(isReasons)) briefing.addReasons(item);
   briefing.addNews("New for this work:", reply.news.filter((item) => !isReasons(item)));
-  if (reply.team && reply.work) briefing.say(habits(Number(reply.work)));
+  if (reply.team && reply.work) briefing.sayOnce("habits", habits(Number(reply.work)));
   const briefs = reply.areas.length + Number(Boolean(reply.team));
   for (const [index, area] of reply.areas.entries()) briefing.addArea(area, 1 / (briefs - index));
   briefing.addBrief("The team's brief:", { entries: entriesOf(reply.team ?? []), more: "vibemon team brief" });
@@ -56,9 +56,9 @@ class Briefing {
     this.#room = options.budget ?? BUDGET_BYTES;
   }
 
-  say(text: string): void {
-    this.#sections.push(text);
-    this.#room -= sizeOf(text);
+  sayOnce(key: string, text: string): void {
+    if (!this.options.told.has(key)) this.#say(text);
+    this.options.told.add(key);
   }
 
   /** Adds news up to the first item that does not fit, or a later answer could overtake the one that it replaces. */
@@ -76,11 +76,11 @@ class Briefing {
    */
   addBrief(title: string, { entries, more, share = 1 }: { entries: Entry[]; more: string; share?: number }): void {
     const untold = this.#untold(entries);
-    const byKind = Map.groupBy(untold, ({ kind }) => kind);
-    const turnOf = (entry: Entry): number => byKind.get(entry.kind)!.indexOf(entry);
+    const turns = [...Map.groupBy(untold, ({ kind }) => kind).values()]
+      .flatMap((ofKind) => ofKind.map((entry, turn) => ({ entry, turn })));
     const kept = new Set<Entry>();
     let room = this.#room * share - sizeOf(title);
-    for (const entry of untold.toSorted((a, b) => turnOf(a) - turnOf(b))) {
+    for (const { entry } of turns.sort((a, b) => a.turn - b.turn)) {
       const size = sizeOf(entry.line);
       if (size > room) continue;
       room -= size;
@@ -100,18 +100,23 @@ class Briefing {
   }
 
   addReasons(item: Item): void {
-    const { hubUrl, told } = this.options;
+    const { hubUrl } = this.options;
     const when = item.kind === "pr-reasons"
       ? "to the pull request's description now"
       : "to the description when you open a pull request";
     if (!hubUrl) return this.addNews(`Add these reasons ${when}:`, [{ ...item, text: undefined }]);
-    if (told.has(item.key) || !/^[0-9a-f]{32}$/.test(String(item.text))) return;
-    told.add(item.key);
-    this.say(`The reasons for this change are at ${hubUrl}${REASONS_PATH}${item.text}\nAdd that link ${when}.`);
+    if (!/^[0-9a-f]{32}$/.test(String(item.text))) return;
+    const link = hubUrl + REASONS_PATH + item.text;
+    this.sayOnce(item.key, `The reasons for this change are at ${link}\nAdd that link ${when}.`);
   }
 
   toString(): string {
     return this.#sections.length ? [PREAMBLE, ...this.#sections].join("\n\n") : "";
+  }
+
+  #say(text: string): void {
+    this.#sections.push(text);
+    this.#room -= sizeOf(text);
   }
 
   #untold(entries: Entry[]): Entry[] {
@@ -122,7 +127,7 @@ class Briefing {
 
   #list(title: string, entries: Entry[], footer: string[] = []): void {
     for (const { key } of entries) this.options.told.add(key);
-    if (entries.length || footer.length) this.say([title, ...entries.map(({ line }) => line), ...footer].join("\n"));
+    if (entries.length || footer.length) this.#say([title, ...entries.map(({ line }) => line), ...footer].join("\n"));
   }
 }
 
@@ -146,16 +151,18 @@ function habits(work: number): string {
     "When unsure, record an assumption and go on: answers come at a later turn.";
 }
 
-// The nearest AREA.md. A link could lead to any file of the user's, so it must end in the checkout.
+// The nearest AREA.md. A link could lead to any file of the user's, so it must end at Markdown in the checkout.
 function areaSummary(root: string, area: string): Entry[] {
   for (const folder of areasAround(area)) {
     const name = folder === TOP ? "AREA.md" : `${folder}/AREA.md`;
     const path = attempt(() => Deno.realPathSync(`${root}/${name}`));
-    if (!path || !path.replaceAll("\\", "/").startsWith(`${Deno.realPathSync(root).replaceAll("\\", "/")}/`)) continue;
+    if (!path || !/\.md$/i.test(path) || !normalize(path).startsWith(`${normalize(Deno.realPathSync(root))}/`)) {
+      continue;
+    }
     const { isFile, size } = Deno.statSync(path);
     const text = isFile && size <= MAX_SUMMARY_FILE_BYTES ? readText(path)?.trim() : undefined;
     if (!text) continue;
-    const lines = text.split(/\r\n?|\n/).map((line) => `  > ${plain(line).replaceAll("</", "<\\/")}`.trimEnd());
+    const lines = text.split(/\r\n?|\n/).map((line) => `  > ${inert(line)}`.trimEnd());
     const line = `- From the repository's ${quote(name)}:\n${shorten(lines.join("\n"), MAX_SUMMARY_CHARS)}`;
     return [{ key: `file:${name}`, kind: "file", line }];
   }

@@ -2,13 +2,12 @@
 import type { Finding } from "../agents/agent.ts";
 import { CODEX_FOLDER_TRUST, codexDistrusts } from "../agents/folder_hooks.ts";
 import { messageOf } from "../platform/errors.ts";
-import { findRepository } from "../platform/git.ts";
 import { shortPath } from "../platform/paths.ts";
 import { planChanges } from "../setup/changes.ts";
-import { describeLink, linkOf } from "./link.ts";
+import { describeLink, HUB_REMEDY, linkOf } from "./link.ts";
 import { exchange, waiting } from "./outbox.ts";
 import { teamGoal } from "./registrations.ts";
-import { listSettings, markOf, type TeamSettings } from "./settings.ts";
+import { checkoutOf, listSettings, type TeamSettings } from "./settings.ts";
 
 const HUB_WAIT_MS = 3_000;
 
@@ -22,14 +21,14 @@ export async function checkTeam(): Promise<Finding[]> {
 }
 
 async function checkRepository(settings: TeamSettings): Promise<Finding[]> {
-  const repository = findRepository(settings.root);
-  if (!repository || markOf(repository) !== settings.id) return [];
+  const repository = checkoutOf(settings);
+  if (!repository) return [];
   const subject = `Team in ${settings.name}`;
   const findings: Finding[] = [];
   const stale = planChanges(teamGoal(repository, settings)).filter(({ before, after }) => before !== after);
   if (stale.length) {
     const message = `its entries are missing or out of date in ${stale.map(({ file }) => shortPath(file)).join(", ")}`;
-    findings.push({ level: "warning", subject, message, remedy: `Run "vibemon team enable" in ${settings.root}.` });
+    findings.push({ level: "warning", subject, message, remedy: `Run "vibemon team enable" in ${repository.root}.` });
   }
   if (codexDistrusts(repository.root)) {
     findings.push({
@@ -49,11 +48,6 @@ async function checkRepository(settings: TeamSettings): Promise<Finding[]> {
     return [...findings, { level: "ok", subject, message: `on, with ${describeLink(link)}` }];
   } catch (error) {
     const message = `${messageOf(error)} Reports waiting: ${waiting(link).length}`;
-    return [...findings, {
-      level: "problem",
-      subject,
-      message,
-      remedy: 'Check the hub, or run "vibemon team connect".',
-    }];
+    return [...findings, { level: "problem", subject, message, remedy: HUB_REMEDY }];
   }
 }

@@ -20,12 +20,13 @@ export interface Link {
   hub?: SharedHub | undefined;
 }
 
+/** What to do about a hub that cannot be used. */
+export const HUB_REMEDY = 'Check the hub, or run "vibemon team connect".';
+
 /** The hub could not be reached or could not answer just now, so the same request may succeed later. */
 export class HubDown extends UserError {}
 
-/**
- * The link that applies in this environment. The variables count only together, so a stored token never follows one.
- */
+/** The link that applies here. The variables count only together, so a stored token never follows one. */
 export function linkOf(settings: TeamSettings): Link {
   const [url, token] = [Deno.env.get("VIBEMON_TEAM_URL"), Deno.env.get("VIBEMON_TEAM_TOKEN")];
   return { settings, hub: url && token ? sharedHub(url, token) : settings.hub };
@@ -38,9 +39,12 @@ export function sharedHub(address: string, token: string): SharedHub {
 
 /**
  * Where the outbox and the sessions' records are. Each hub has its own, so that nothing meant for one reaches another.
+ * So has a token from the variables, which may be for another repository or author than the stored one.
  */
 export function linkFolder({ settings, hub }: Link): string {
-  return homePath("team", "links", settings.id, hub ? encodeURIComponent(hub.url).slice(0, 200) : "local");
+  const source = hub?.token === settings.hub?.token ? "stored" : "variables";
+  const name = hub ? `${source}-${encodeURIComponent(hub.url).slice(0, 200)}` : "local";
+  return homePath("team", "links", settings.id, name);
 }
 
 /** The hub, in words. */

@@ -3,6 +3,7 @@ import { UserError } from "../platform/errors.ts";
 import { listFolder, readText, remove, replaceFile } from "../platform/files.ts";
 import { recordProblem } from "../platform/problems.ts";
 import { parseObject } from "../session/json.ts";
+import { plain } from "../views/words.ts";
 import { askTeam, type Link, linkFolder } from "./link.ts";
 import { MAX_LIST, type Report, type SyncReply, type SyncRequest } from "./protocol.ts";
 
@@ -61,7 +62,13 @@ export async function exchange(link: Link, { ask, own, budgetMs }: Exchange = {}
   for (const queued of batch) {
     const receipt = reply.receipts[queued.report.uid];
     if (receipt) unqueue(link, queued);
-    if (receipt?.error && queued !== own) recordProblem("team report", `The hub refused one: ${receipt.error}`);
+    if (receipt?.error && queued !== own) {
+      recordProblem(
+        "team report",
+        `The hub refused one: ${plain(String(receipt.error))}`,
+        "Record it again if it matters.",
+      );
+    }
   }
   return reply;
 }
@@ -70,11 +77,13 @@ function oldest(link: Link): Queued[] {
   const batch: Queued[] = [];
   let size = 0;
   for (const name of waiting(link).slice(0, MAX_LIST - 1)) {
-    const text = readText(pathOf(link, name)) ?? "";
+    const text = readText(pathOf(link, name));
+    // Another process has just delivered it.
+    if (text === undefined) continue;
     if ((size += text.length) > MAX_BATCH_CHARS && batch.length) break;
     const report = parseObject(text);
     if (typeof report?.uid === "string") batch.push({ name, report: report as Report });
-    else if (text) remove(pathOf(link, name));
+    else remove(pathOf(link, name));
   }
   return batch;
 }

@@ -1,12 +1,15 @@
 // What turning team on puts into the agents' settings.
+import { parse } from "smol-toml";
 import type { BlockRegistration, HooksRegistration, Registration } from "../agents/agent.ts";
 import { claudeStateFile } from "../agents/claude/account.ts";
 import { CODEX_HOOKS_FILE } from "../agents/codex/setup.ts";
 import { type FolderHook, folderHooks, timeoutIn } from "../agents/folder_hooks.ts";
+import { messageOf, UserError } from "../platform/errors.ts";
 import { exists, listFolder, readText } from "../platform/files.ts";
 import type { Repository } from "../platform/git.ts";
 import { absolute, baseName, parentOf } from "../platform/paths.ts";
 import { installedProgram } from "../platform/program.ts";
+import { asObject } from "../session/json.ts";
 import type { Goal } from "../setup/changes.ts";
 import { listOwners } from "../setup/ledger.ts";
 import { gitFolderOf, markPath, type TeamSettings } from "./settings.ts";
@@ -27,6 +30,7 @@ const HOOKS: FolderHook[] = [
 
 /** Finds the program on any machine, whether or not its folder is on PATH. */
 const PORTABLE_PATH = 'PATH="$HOME/.vibemon/bin:$PATH"';
+const PORTABLE_SERVER = { command: "sh", args: ["-c", `${PORTABLE_PATH} exec vibemon team mcp`] };
 
 const NOTE = [
   "<!-- vibemon team -->",
@@ -64,8 +68,9 @@ export function teamGoal(repository: Repository, settings: TeamSettings, { excep
 
 /** The goal of having, or of no longer having, the files that can be committed. They hold no token and no path. */
 export function committedGoal({ root }: Repository, { wanted }: { wanted: boolean }): Goal {
-  const owner = { name: "team files", root };
-  return wanted ? { owner, wanted: committed(root) } : { owner, wanted: [], unwanted: committed(root) };
+  const [owner, codex] = [{ name: "team files", root }, codexServer(root, PORTABLE_SERVER)];
+  if (!wanted) return { owner, wanted: [], unwanted: [...committed(root), codex] };
+  return { owner, wanted: [...committed(root), ...isNeeded(codex) ? [codex] : []] };
 }
 
 function worktreesOf(repository: Repository): string[] {
@@ -109,12 +114,10 @@ function claudeStates(): string[] {
 }
 
 function committed(root: string): Registration[] {
-  const server = { command: "sh", args: ["-c", `${PORTABLE_PATH} exec vibemon team mcp`] };
   return [
     { ...portableHooks("claude"), kind: "hooks", file: `${root}/.claude/settings.json` },
     { ...portableHooks("codex"), ...CODEX_HOOKS_FILE, otherSystemKeys: undefined, file: `${root}/.codex/hooks.json` },
-    { kind: "value", file: `${root}/.mcp.json`, path: ["mcpServers", MCP_NAME], value: server },
-    codexServer(root, server),
+    { kind: "value", file: `${root}/.mcp.json`, path: ["mcpServers", MCP_NAME], value: PORTABLE_SERVER },
     { kind: "block", file: `${root}/CLAUDE.md`, lines: NOTE },
   ];
 }
@@ -142,4 +145,15 @@ function codexServer(root: string, { command, args }: Server): BlockRegistration
     "# end of vibemon team",
   ];
   return { kind: "block", file: `${root}/.codex/config.toml`, lines };
+}
+
+// Codex will not start if a table is defined twice, so the user's own server stays. It throws if ours cannot be added.
+function isNeeded({ file, lines }: BlockRegistration): boolean {
+  const text = readText(file) ?? "";
+  try {
+    if (asObject(parse(text).mcp_servers)[MCP_NAME]) return text.includes(lines[0]!);
+    return Boolean(parse([text, ...lines].join("\n")));
+  } catch (error) {
+    throw new UserError(`Cannot add the MCP server to ${file}: ${messageOf(error).trim()}\nMend it, and try again.`);
+  }
 }

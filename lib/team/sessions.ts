@@ -8,6 +8,8 @@ import type { Item, Who } from "./protocol.ts";
 
 const FORMAT_VERSION = 1;
 const KEEP_MS = 60 * 24 * 60 * 60_000;
+/** Every tool call reads the whole record, so it forgets the earliest subagents. */
+const MAX_SUBAGENTS = 50;
 
 /** One context window: the session's own, or a subagent's. */
 export interface Listener {
@@ -29,17 +31,21 @@ export interface SessionRecord {
   hasGoal: boolean;
   /** Each changed file, with when the hub was last told of it. */
   edits: Record<string, number>;
-  commits: string[];
+  /** Each commit by its parent, so that one which was amended gives way. */
+  commits: Record<string, string>;
   /** Something has happened since the last handoff. */
   hasMoved: boolean;
   handoffAt: number;
   reasonsAt: number;
-  loggedAt: number;
+  /** The tool call that was last given reasons. */
+  reasonsFor?: string | undefined;
+  /** The work log lacks the last turn. */
+  isUnlogged: boolean;
   /** The files that the person's views show as clashing. */
   clashes: string[];
   /** A clash or a change's reasons wait for the agent, so its next tool call asks. */
   hasUrgentNews: boolean;
-  /** The hub has just failed, so until then a tool call asks it only on its own account. */
+  /** The hub has just failed, so until then only a new area or an edit makes a tool call ask it. */
   quietUntil: number;
 }
 
@@ -74,9 +80,17 @@ export class TeamSession {
 /** One context window's part of a record, which is added if it is new. */
 export function listenerIn(record: SessionRecord, id: string): Listener {
   if (!Object.hasOwn(record.listeners, id)) {
+    for (const early of Object.keys(record.listeners).filter(Boolean).slice(0, -MAX_SUBAGENTS)) {
+      delete record.listeners[early];
+    }
     record.listeners[id] = { hasTeamBrief: false, briefed: [], owed: [], told: [] };
   }
   return record.listeners[id]!;
+}
+
+/** Has the next edit of each file reported, however recent the last was. Call it inside `update`. */
+export function reportEditsAfresh({ edits }: SessionRecord): void {
+  for (const file of Object.keys(edits)) edits[file] = 0;
 }
 
 /** Makes the person's views show exactly these clashes for a session. Call it inside `update`. */
@@ -123,11 +137,11 @@ function blank({ agent, session }: Who): SessionRecord {
     listeners: {},
     hasGoal: false,
     edits: {},
-    commits: [],
+    commits: {},
     hasMoved: false,
     handoffAt: 0,
     reasonsAt: 0,
-    loggedAt: 0,
+    isUnlogged: false,
     clashes: [],
     hasUrgentNews: false,
     quietUntil: 0,

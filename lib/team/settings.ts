@@ -4,7 +4,7 @@ import { attempt, UserError } from "../platform/errors.ts";
 import { exists, readObject, readText, replaceFile } from "../platform/files.ts";
 import { findRepository, type Repository } from "../platform/git.ts";
 import { takeLockSync } from "../platform/lock.ts";
-import { homePath } from "../platform/paths.ts";
+import { homePath, parentOf } from "../platform/paths.ts";
 import { isObject } from "../session/json.ts";
 
 const FORMAT_VERSION = 1;
@@ -101,6 +101,12 @@ export function repositoryHere(): Repository {
 export function settingsOf(repository: Repository): TeamSettings | undefined {
   const [all, id] = [listSettings(), markOf(repository)];
   return all.find((known) => known.id === id) ?? all.find(({ gitFolder }) => gitFolder === gitFolderOf(repository));
+}
+
+/** A checkout that still has these settings' mark: the one that was set up or, if that has gone, the main one. */
+export function checkoutOf({ id, root, gitFolder }: TeamSettings): Repository | undefined {
+  return [root, parentOf(gitFolder)].map((folder) => findRepository(folder))
+    .find((repository) => repository && markOf(repository) === id);
 }
 
 /** The git folder that a repository's worktrees share, by its one true path. */

@@ -36,13 +36,14 @@ export function shorten(text: string, max: number): string {
   return text.length <= max ? text : `${text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
-/**
- * Somebody's words on one line, in quotes that they cannot close, and unable to close a tag that an agent wraps them
- * in.
- */
+/** Somebody's words on one line, with nothing hidden in them, and unable to close a tag that an agent wraps them in. */
+export function inert(words: string): string {
+  return plain(words).replace(/[\u{e0000}-\u{e007f}]/gu, "").replaceAll("</", "<\\/");
+}
+
+/** The same, in quotes that they cannot close. */
 export function quote(words: unknown, max: number = MAX_TEXT): string {
-  const visible = plain(String(words)).replace(/[\u{e0000}-\u{e007f}]/gu, "").trim();
-  return JSON.stringify(shorten(visible, max)).replaceAll("</", "<\\/");
+  return inert(JSON.stringify(shorten(plain(String(words)).trim(), max)));
 }
 
 /** How many bytes the text takes, which tells what it costs a model better than its length does. */

@@ -53,10 +53,11 @@ async function draftsOf(
     return text ? [{ kind: "goal", text, implied: true }] : [];
   }
   const { commits, edits } = new TeamSession(linkOf(place.settings), who).read();
-  const git = await gitEvidence(place.repository.root, { commits, files: Object.keys(edits) });
+  const git = await gitEvidence(place.repository.root, { commits: Object.values(commits), files: Object.keys(edits) });
   const parts = await accountOf({ entries, lastReply: words, ...git }, redact);
   return tasks.flatMap((task): Draft[] => {
     if (task === "handoff") return [{ kind: isFinished(parts) ? "finish" : "handoff", parts }];
+    if (task === "interim") return [{ kind: "handoff", parts }];
     if (task === "commit" || task === "pr") {
       return [{ kind: "reasons", occasion: task, page: crypto.getRandomValues(new Uint8Array(16)).toHex(), parts }];
     }

@@ -1,24 +1,12 @@
-// Several homes and one hub, and what a repository can and cannot set up for the people who clone it.
+// Several homes and one hub.
 import assert from "node:assert/strict";
 import { PROGRAM } from "../../install/tools.ts";
 import { fetchUrl } from "../../lib/platform/network.ts";
 import { Sandbox, until } from "../support/sandbox.ts";
-import { enableTeam, git, makeRepository, serveTeamHub, teamSession, timesIn } from "../support/team.ts";
+import { enableTeam, makeRepository, mockHub, serveTeamHub, teamSession, timesIn } from "../support/team.ts";
 import { POSIX, sandboxTest } from "../support/test.ts";
 
 const REFUNDS = "lib/billing/refunds.ts";
-
-/** A server of the test's own that notes each request, and answers as `reply` says. */
-function mockHub(box, reply) {
-  const requests = [];
-  const stop = new AbortController();
-  const { addr } = Deno.serve({ hostname: "127.0.0.1", port: 0, signal: stop.signal, onListen() {} }, (request) => {
-    requests.push(request.headers.get("authorization"));
-    return reply(request);
-  });
-  box.defer(() => stop.abort());
-  return { url: `http://127.0.0.1:${addr.port}`, requests };
-}
 
 sandboxTest("two homes share a hub, and a token for one repository reaches nothing of another", async (box) => {
   const hub = await serveTeamHub(box);
@@ -63,7 +51,9 @@ sandboxTest("two homes share a hub, and a token for one repository reaches nothi
 
   await hub.home.ok(["hub", "token", "revoke", "laptop"]);
   assert.equal(await first.prompt(), "");
-  assert.match((await box.run(["doctor"])).stdout, /problem +Team in shop: .*revoked/);
+  const { stdout } = await box.run(["doctor"]);
+  assert.match(stdout, /problem +Team in shop: .*revoked/);
+  assert.doesNotMatch(stdout, /please report/);
   assert.match(await team("disconnect"), /now uses the local hub/);
 }, POSIX);
 
@@ -107,6 +97,36 @@ sandboxTest("while the hub is down or hanging the hooks are silent, and it all a
   const asked = front.requests.length;
   assert.equal(await session.read("lib/billing/tax.ts") + await session.shell(`cat ${REFUNDS}`), "");
   assert.equal(front.requests.length, asked);
+
+  mode = "down";
+  await session.read("lib/search/index.ts");
+  await session.age(-1);
+  await session.read("lib/search/index.ts");
+  assert.equal(front.requests.length, asked + 1, "A hub that has just failed is not asked at every read");
+}, POSIX);
+
+sandboxTest("what waits for the variables' token is not delivered with the stored one", async (box) => {
+  const hub = await serveTeamHub(box);
+  const root = await makeRepository(box);
+  const team = await enableTeam(box, root);
+  await team("connect", hub.url, "--token", await hub.token("laptop"));
+  const env = { VIBEMON_TEAM_URL: hub.url, VIBEMON_TEAM_TOKEN: await hub.token("blogger", "blog") };
+  const session = teamSession(box, { cwd: root, id: "one", env });
+  await hub.home.ok(["hub", "stop"]);
+  assert.match(await session.team("decide", "For the blog alone"), /will be delivered later/);
+  await hub.start(new URL(hub.url).port);
+  assert.deepEqual((await team.overview()).decisions, []);
+  assert.match(await session.team("status"), /For the blog alone/);
+}, POSIX);
+
+sandboxTest("a proxy sees nothing of the requests to a hub on this machine", async (box) => {
+  const proxy = mockHub(box, () => new Response("Bad gateway", { status: 502 }));
+  for (const name of ["HTTP_PROXY", "http_proxy", "ALL_PROXY"]) box.env[name] = proxy.url;
+  const root = await makeRepository(box);
+  const team = await enableTeam(box, root);
+  await team("decide", "Money is in cents");
+  assert.match(await teamSession(box, { cwd: root, id: "one" }).start(), /Money is in cents/);
+  assert.deepEqual(proxy.requests, []);
 }, POSIX);
 
 sandboxTest("a stored token goes only to its own address", async (box) => {
@@ -126,44 +146,6 @@ sandboxTest("a stored token goes only to its own address", async (box) => {
   assert.deepEqual(elsewhere.requests, ["Bearer vm_other"]);
 }, POSIX);
 
-sandboxTest("committed hooks do nothing for a person who has not enabled team", async (box) => {
-  const root = await makeRepository(box);
-  box.write(`${root}/CLAUDE.md`, "# Shop\r\n");
-  const team = await enableTeam(box, root);
-  assert.equal(await git(box, root, "status", "--porcelain"), "?? CLAUDE.md\n");
-  await team("enable", "--repo");
-  await team("enable", "--repo");
-  await git(box, root, "add", ".");
-  await git(box, root, "commit", "-qm", "Share the hooks");
-  const files = [".claude/settings.json", ".codex/config.toml", ".codex/hooks.json", ".mcp.json", "CLAUDE.md"];
-  assert.deepEqual((await git(box, root, "show", "--name-only", "--format=")).trim().split("\n"), files);
-  for (const file of files) assert.ok(!box.read(`${root}/${file}`).includes(box.home), file);
-  assert.equal(timesIn(box.read(`${root}/CLAUDE.md`), "## Team context\r\n"), 1);
-
-  await using other = new Sandbox();
-  const cwd = other.path("shop");
-  await git(other, other.home, "clone", "-q", root, cwd);
-  const [{ hooks: [{ command }] }, ...copies] = other.json(`${cwd}/.claude/settings.json`).hooks.SessionStart;
-  assert.deepEqual(copies, []);
-  const hub = mockHub(box, () => new Response());
-  const input = { hook_event_name: "SessionStart", session_id: "one", cwd };
-  const start = (env) => other.exec(["sh", "-c", command], { cwd, input, env });
-  const silence = { code: 0, stdout: "", stderr: "" };
-  assert.deepEqual(await start(), silence);
-  await other.install();
-  const env = { VIBEMON_TEAM_URL: hub.url, VIBEMON_TEAM_TOKEN: "vm_any", VIBEMON_HOME: box.path(".vibemon") };
-  other.write(`${cwd}/.git/vibemon-team`, box.read(`${root}/.git/vibemon-team`));
-  assert.deepEqual([await start(env), hub.requests, other.has(".vibemon/team")], [silence, [], false]);
-  assert.match((await other.run(["team", "enable"], { cwd })).stderr, /add --yes/);
-
-  const otherTeam = await enableTeam(other, cwd);
-  assert.match((await start()).stdout, /This session's work is W1/);
-  await otherTeam("disable");
-  assert.deepEqual([await start(), await git(other, cwd, "status", "--porcelain", "--ignored")], [silence, ""]);
-  await team("disable", "--repo");
-  assert.deepEqual([box.read(`${root}/CLAUDE.md`), box.has(`${root}/.mcp.json`)], ["# Shop\r\n", false]);
-}, POSIX);
-
 sandboxTest("a hub in which team is not used makes no store", async (box) => {
   await box.ok(["hub"]);
   const hub = await box.hub();
@@ -171,5 +153,7 @@ sandboxTest("a hub in which team is not used makes no store", async (box) => {
   assert.equal((await hub.fetch("/api/v1/team/sync", { method: "POST", body: "{}" })).status, 401);
   assert.equal(box.has(".vibemon/team"), false);
   assert.doesNotMatch(Deno.readTextFileSync(`${PROGRAM}/hub-run.js`), /node:sqlite|modelcontextprotocol/);
-  assert.doesNotMatch(Deno.readTextFileSync(`${PROGRAM}/team-hook.js`), /^import |"node:/m);
+  for (const name of ["team-hook", "team-events"]) {
+    assert.doesNotMatch(Deno.readTextFileSync(`${PROGRAM}/${name}.js`), /^import |"node:/m);
+  }
 });

@@ -1,19 +1,11 @@
 // One person's parallel agents, through the local hub.
 import assert from "node:assert/strict";
+import { takeLockSync } from "../../lib/platform/lock.ts";
 import { until } from "../support/sandbox.ts";
-import { enableTeam, git, makeRepository, teamSession, timesIn } from "../support/team.ts";
+import { enableTeam, git, makeRepository, teamSession, timesIn, twoSessions } from "../support/team.ts";
 import { POSIX, sandboxTest } from "../support/test.ts";
 
 const REFUNDS = "lib/billing/refunds.ts";
-
-async function twoSessions(box, ...flags) {
-  const root = await makeRepository(box);
-  const worktree = box.path("code/shop-fix");
-  await git(box, root, "worktree", "add", "-q", worktree);
-  const team = await enableTeam(box, root, ...flags);
-  const [first, second] = [root, worktree].map((cwd, index) => teamSession(box, { cwd, id: `session-${index}` }));
-  return { root, worktree, team, first, second };
-}
 
 sandboxTest("a session in another worktree is told the goal, notes and handoff, each once", async (box) => {
   const { worktree, team, first, second } = await twoSessions(box);
@@ -35,6 +27,7 @@ sandboxTest("a session in another worktree is told the goal, notes and handoff, 
   const all = [start, ...parallel, await second.prompt("Finish it"), await second.start("resume")].join("\n");
   for (
     const part of [
+      "This session's work is W2",
       '"Add partial refunds"',
       'Brief for the area "Payments · lib/billing"',
       "  > Money is in cents.\n  >  Never floats.",
@@ -84,7 +77,6 @@ sandboxTest("each prompt brings corrections, landings and clashing decisions onc
   const reasons = await first.shell('git add . && git commit -m "Add the refund route"');
   assert.match(reasons, /Add these reasons to the description when you open a pull request/);
   assert.match(reasons, /Goal: "Add refunds"\n {2}Commits: "\w+ Add the refund route"\n {2}Decisions: "#3 Use UTC"/);
-  assert.equal(await first.shell("git commit --amend"), "");
   assert.match(await first.shell("gh pr create --fill"), /Add these reasons to the pull request's description now/);
   await first.end();
 
@@ -125,30 +117,6 @@ sandboxTest("both agents and the person hear of a file that two live sessions ed
   assert.equal(await clashes(), "");
 }, POSIX);
 
-sandboxTest("handoffs need a change, and at Stop are throttled; the log and summariser are optional", async (box) => {
-  const summariser = box.script("summarise", `cat > '${box.path("heard")}'; echo "In short: refunds."`);
-  const { team, first, second } = await twoSessions(box, "--work-log", "on", "--summariser", summariser);
-  const said = async () => (await team.overview()).handoffs.map(({ parts }) => parts.said[0]);
-  await second.prompt("Only look");
-  await second.read(REFUNDS);
-  await second.stop("Looked.");
-  await second.end();
-  await first.prompt("Change it");
-  await first.edit(REFUNDS);
-  await first.stop("Blocked by a hook.", { stop_hook_active: true });
-  assert.deepEqual(await said(), []);
-
-  await first.stop("One.");
-  await until(async () => (await team.overview()).handoffs[0].parts.summary[0] === "In short: refunds.");
-  assert.match(box.read("heard"), /Last said: One\./);
-  await first.prompt();
-  await first.stop("Two.");
-  await until(async () => (await team.overview()).log.map(({ text }) => text).join(" ") === "Two. One. Looked.");
-  assert.deepEqual(await said(), ["One."]);
-  await first.send("PreCompact", { last_assistant_message: "Three." });
-  await until(async () => (await said()).join() === "Three.");
-}, POSIX);
-
 sandboxTest("no secret reaches the store or the disk, and without redaction nothing does", async (box) => {
   const { root, team, second } = await twoSessions(box);
   const [listed, known] = ["hunter2-hunter2", `ghp_${"a1B2".repeat(9)}`];
@@ -186,6 +154,7 @@ sandboxTest("bad input is refused with its cause, and the hook stays silent", as
     const { code, stderr } = await box.run(["team", ...words], { cwd: root });
     assert.deepEqual([code, message.test(stderr)], [1, true], stderr);
   }
+  assert.match(await first.team("decide", "x", "--area", "lib/biling"), /#1\. There is no folder "lib\/biling" yet/);
   for (const input of ["", "not json", "[]", '{"hook_event_name":"PostToolUse","session_id":7}']) {
     assert.deepEqual(await box.run(["team", "hook", "claude"], { input }), { code: 0, stdout: "", stderr: "" });
   }
@@ -195,9 +164,10 @@ sandboxTest("bad input is refused with its cause, and the hook stays silent", as
   assert.match((await box.run(["doctor"])).stdout, /team store: Cannot open .*store\.sqlite/);
   Deno.removeSync(box.path(".vibemon/team/store.sqlite"));
   assert.match(await first.prompt(), /This session's work is W1/);
-  Deno.symlinkSync(box.write("private", "Not for the model"), `${root}/lib/billing/AREA.md`);
+  Deno.symlinkSync(box.write("private.md", "Not for the model"), `${root}/lib/billing/AREA.md`);
+  Deno.symlinkSync(box.write(`${root}/.env`, "NAME=Not for the model"), `${root}/lib/AREA.md`);
   assert.equal(await first.read(REFUNDS), "");
-  assert.equal(await first.tool("Edit", { file_path: box.path("private") }), "");
+  assert.equal(await first.tool("Edit", { file_path: box.path("private.md") }), "");
 }, POSIX);
 
 sandboxTest("a session stays with its own repository, wherever Codex runs a command", async (box) => {
@@ -210,15 +180,37 @@ sandboxTest("a session stays with its own repository, wherever Codex runs a comm
   assert.match(await run(`cat code/shop/${REFUNDS}`, box.home), /Money is in cents/);
   assert.equal(await run(`cat ${REFUNDS}; git commit -am x; gh pr create`, other), "");
   assert.deepEqual((await othersTeam.overview()).work, []);
+
+  Deno.removeSync(other, { recursive: true });
+  const { repositories } = await (await (await box.hub()).fetch("/api/v1/team/repositories")).json();
+  assert.deepEqual(repositories.map(({ name }) => name), ["shop"]);
 }, POSIX);
 
-sandboxTest("enabling twice leaves one of each hook, and disabling gives the user's settings back", async (box) => {
-  const root = await makeRepository(box);
-  const theirs = '{\r\n\t"env": { "MINE": "1" }\r\n}\r\n';
-  const file = box.write(`${root}/.claude/settings.local.json`, theirs);
-  await enableTeam(box, root);
-  const team = await enableTeam(box, root);
-  assert.equal(timesIn(box.read(file), "team hook claude"), 6);
-  await team("disable", "--yes");
-  assert.equal(box.read(file), theirs);
+sandboxTest("a session that was away is told what it missed, and nothing twice", async (box) => {
+  const { team, first } = await twoSessions(box);
+  await team("decide", "Told before", "--area", "lib/billing");
+  await first.start();
+  await first.read(REFUNDS);
+  const comebacks = { resumed: () => first.start("resume"), idle: () => first.age(31).then(() => first.prompt()) };
+  for (const [how, comeBack] of Object.entries(comebacks)) {
+    await first.end();
+    await team("decide", `Everywhere, ${how}`);
+    await team("decide", `In billing, ${how}`, "--area", "lib/billing");
+    const told = await comeBack() + await first.read(REFUNDS);
+    assert.deepEqual(told.match(/(?<=ago\): ").*(?=")|work is W1/g), [`Everywhere, ${how}`, `In billing, ${how}`]);
+  }
+}, POSIX);
+
+sandboxTest("a lock that stays held or a report that a crash emptied holds nothing up", async (box) => {
+  const { team, first } = await twoSessions(box);
+  await first.start();
+  const folder = box.path((await first.recordPath()).replace(/\/sessions\/.*/, ""));
+  {
+    using _held = takeLockSync(`${folder}/sessions.lock`);
+    assert.equal(await first.prompt(), "");
+  }
+  assert.match((await box.run(["doctor"])).stdout, /Cannot lock .*sessions\.lock/);
+  const emptied = box.write(`${folder}/outbox/1.json`, "");
+  await team("decide", "Go on");
+  assert.equal(box.has(emptied), false);
 }, POSIX);

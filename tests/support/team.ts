@@ -43,6 +43,18 @@ export async function serveTeamHub(box, ...flags) {
   return { ...await start(), home, token, start };
 }
 
+/** A server of the test's own that notes each request, and answers as `reply` says. */
+export function mockHub(box, reply) {
+  const requests = [];
+  const stop = new AbortController();
+  const { addr } = Deno.serve({ hostname: "127.0.0.1", port: 0, signal: stop.signal, onListen() {} }, (request) => {
+    requests.push(request.headers.get("authorization"));
+    return reply(request);
+  });
+  box.defer(() => stop.abort());
+  return { url: `http://127.0.0.1:${addr.port}`, requests };
+}
+
 /** Each method sends one event, requires a clean exit, and returns the context that was added, or "". */
 export function teamSession(box, { cwd, id, agent = "claude", env = {} }) {
   const transcript = box.path(`transcripts/${id}.jsonl`);
@@ -55,6 +67,8 @@ export function teamSession(box, { cwd, id, agent = "claude", env = {} }) {
     assert.deepEqual([hookEventName, rest, others], [event, {}, {}]);
     return additionalContext;
   }
+  const recordPath = async () =>
+    (await box.exec(["find", ".vibemon/team", "-name", `${agent}-${id}.json`])).stdout.trim();
   const tool = (tool_name, tool_input, fields) => send("PostToolUse", { tool_name, tool_input, ...fields });
   return {
     send,
@@ -71,6 +85,12 @@ export function teamSession(box, { cwd, id, agent = "claude", env = {} }) {
     end: () => send("SessionEnd"),
     /** Runs a `team` command from this session's shell. */
     team: (...words) => box.ok(["team", ...words], { cwd, env: { ...env, CLAUDE_CODE_SESSION_ID: id } }),
+    recordPath,
+    /** Makes all that the session has done this much older. */
+    async age(minutes) {
+      const path = await recordPath();
+      box.write(path, box.read(path).replace(/(?<=":)\d{13}\b/g, (time) => time - minutes * 60_000));
+    },
     /** Writes Claude Code's record of a to-do list, given as { text: isDone }. */
     plan(items) {
       const todos = Object.entries(items).map(([content, done]) => ({
@@ -81,6 +101,16 @@ export function teamSession(box, { cwd, id, agent = "claude", env = {} }) {
       box.append(transcript, { type: "assistant", message: { content } });
     },
   };
+}
+
+/** A repository with team on, a linked worktree, and a session in each. */
+export async function twoSessions(box, ...flags) {
+  const root = await makeRepository(box);
+  const worktree = box.path("code/shop-fix");
+  await git(box, root, "worktree", "add", "-q", worktree);
+  const team = await enableTeam(box, root, ...flags);
+  const [first, second] = [root, worktree].map((cwd, index) => teamSession(box, { cwd, id: `session-${index}` }));
+  return { root, worktree, team, first, second };
 }
 
 /** How often a text holds another. */

@@ -1,12 +1,14 @@
 // Reading a transcript and searching for secrets can take longer than a hook may, so a process of its own does them.
 import { selfCommand } from "../../platform/program.ts";
 import type { Who } from "../protocol.ts";
+import type { Occasion } from "./occasion.ts";
 
 /** Far more than is kept of a prompt or reply, so that a secret in the part that is kept is seen whole. */
 export const MAX_WORDS_CHARS = 12_000;
 
 export interface Errand {
-  tasks: ("goal" | "handoff" | "log" | "commit" | "pr")[];
+  /** A "handoff" marks the work finished if nothing is left, which an "interim" one never does. */
+  tasks: ("goal" | "handoff" | "interim" | "log" | Occasion)[];
   who: Who;
   cwd: string;
   at: number;

@@ -13,21 +13,15 @@ const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$/
 const MAX_COMMAND_CHARS = 64 * 1024;
 const MAX_WORDS = 40;
 
-const HERE_DOCUMENT = /<<-?\s*["']?(\w+)["']?([^\n]*)[^]*?(?:\n\s*\1\b|$)/g;
-const QUOTED = /'[^']*'|"(?:[^"\\]|\\[^])*"?/g;
-const COMMAND_START = /^\s*(?:(?:then|do|else|time|command|env|\w+=\S*)\s+)*(?:\S*\/)?/;
-const COMMIT = /^git\s+(?:-[Cc]\s+\S+\s+|--[\w-]+(?:=\S+)?\s+)*commit(?:\s|$)/;
-const PULL_REQUEST = /^gh\s+pr\s+(?:create|new)(?:\s|$)/;
-
 export interface Touch {
   /** As the tool named them. */
   paths: string[];
   edited: boolean;
-  commits?: boolean;
-  opensPullRequest?: boolean;
+  /** The shell command, if it may have committed or opened a pull request. */
+  command?: string | undefined;
 }
 
-/** The files that a tool read or changed, and whether it committed or opened a pull request. */
+/** The files that a tool read or changed. */
 export function touchOf({ tool_name: tool, tool_input }: JsonObject): Touch {
   const input = asObject(tool_input);
   const path = asText(input.file_path) ?? asText(input.notebook_path);
@@ -37,15 +31,12 @@ export function touchOf({ tool_name: tool, tool_input }: JsonObject): Touch {
     return { paths: [...patch.matchAll(PATCHED_FILE)].slice(0, MAX_LIST).map(([, file]) => file!), edited: true };
   }
   // Codex has no tool for reading, so any word with a dot or slash may name a file that it read.
-  const command = (asText(input.command, MAX_COMMAND_CHARS) ?? "").replace(HERE_DOCUMENT, "$2");
-  const words = (command.match(/'[^']*'|"[^"]*"|[^\s;&|()<>'"]+/g) ?? []).map((word) =>
-    word.replace(/^["']|["']$/g, "")
-  );
-  return {
-    paths: words.filter((word) => /^(?!-).*[./]/.test(word)).slice(0, MAX_WORDS),
-    edited: false,
-    ...publishing(command),
-  };
+  const command = asText(input.command, MAX_COMMAND_CHARS) ?? "";
+  const beforeHereDocument = command.split("<<", 1)[0]!;
+  const words = beforeHereDocument.match(/'[^']*'|"[^"]*"|[^\s;&|()<>'"]+/g) ?? [];
+  const paths = words.map((word) => word.replace(/^["']|["']$/g, "")).filter((word) => /^(?!-).*[./]/.test(word));
+  const mayPublish = /\bcommit\b|\bgh\s+pr\b/.test(command);
+  return { paths: paths.slice(0, MAX_WORDS), edited: false, command: mayPublish ? command : undefined };
 }
 
 /**
@@ -65,13 +56,4 @@ export function filesInRepository(
       return repository && markOf(repository) === place.settings.id ? relative(repository.root, path) : [];
     });
   return [...new Set(files)].filter((file) => file.length <= MAX_PATH && !file.startsWith(".git/"));
-}
-
-function publishing(command: string): Pick<Touch, "commits" | "opensPullRequest"> {
-  const steps = command.replace(QUOTED, "_").split(/[;&|(){}\n]/).map((step) => step.replace(COMMAND_START, ""))
-    .filter((step) => !/\s(--dry-run|--help|-h)(\s|$)/.test(step));
-  return {
-    commits: steps.some((step) => COMMIT.test(step)),
-    opensPullRequest: steps.some((step) => PULL_REQUEST.test(step)),
-  };
 }

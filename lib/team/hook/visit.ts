@@ -5,12 +5,12 @@ import { currentBranch } from "../../platform/git.ts";
 import { clearProblem, recordProblem } from "../../platform/problems.ts";
 import type { Redactor } from "../../redact/redact.ts";
 import { isReasons, writeBriefing } from "../briefing.ts";
-import { HubDown, linkOf } from "../link.ts";
+import { HUB_REMEDY, HubDown, linkOf } from "../link.ts";
 import { type Exchange, exchange, queue } from "../outbox.ts";
-import { MAX_AREAS, type SyncReply, type Who } from "../protocol.ts";
+import { MAX_AREAS, type SyncReply } from "../protocol.ts";
 import { redactorAt, redactPath } from "../redaction.ts";
 import { listenerIn, type SessionRecord, showClashes, TeamSession } from "../sessions.ts";
-import type { Place } from "../settings.ts";
+import type { Call } from "./call.ts";
 
 /** Counted from the script's start, which leaves Deno's own start-up and exit inside 300 ms. */
 const TIMEOUT_MS = 200;
@@ -24,20 +24,19 @@ export class Visit {
   readonly session: TeamSession;
   #redact: Redactor | undefined;
 
-  /** `listener` is the subagent's id, or "" for the session itself. */
-  constructor(readonly place: Place, readonly call: { who: Who; event: string; listener: string }) {
-    this.session = new TeamSession(linkOf(place.settings), call.who);
+  constructor(readonly call: Call) {
+    this.session = new TeamSession(linkOf(call.place.settings), call.who);
   }
 
   /** Names of files, folders or a branch, as they may be sent. Only the top folder's secrets are read, for speed. */
   redactNames(names: string[]): Promise<string[]> {
-    const redact = this.#redact ??= redactorAt(this.place, { depth: 0 });
+    const redact = this.#redact ??= redactorAt(this.call.place, { depth: 0 });
     return Promise.all(names.map((name) => redactPath(name, redact)));
   }
 
   /** Delivers what is waiting, and asks. It gives nothing if the hub did not answer in time. */
   async ask(ask: Exchange["ask"] = {}, { since = 0 }: { since?: number } = {}): Promise<SyncReply | undefined> {
-    const left = since + (this.place.settings.timeoutMs ?? TIMEOUT_MS) - performance.now();
+    const left = since + (this.call.place.settings.timeoutMs ?? TIMEOUT_MS) - performance.now();
     const budgetMs = Math.max(LEAST_WAIT_MS, left);
     const deadline = performance.now() + budgetMs;
     const { link } = this.session;
@@ -50,7 +49,7 @@ export class Visit {
       // The local hub is down between sessions as a matter of course, and is back in a moment.
       if (!link.hub && error instanceof HubDown) return undefined;
       const isLate = performance.now() > deadline - TIMER_SLACK_MS;
-      const remedy = isLate ? 'If the hub is far away, run "vibemon team enable --timeout 1000".' : undefined;
+      const remedy = isLate ? 'If the hub is far away, run "vibemon team enable --timeout 1000".' : HUB_REMEDY;
       recordProblem("team", messageOf(error), remedy);
     }
   }
@@ -60,7 +59,7 @@ export class Visit {
     const { who, event, listener } = this.call;
     const { hasTeamBrief, owed } = listenerIn(this.session.read(), listener);
     const areas = [...new Set([...owed, ...touched])].slice(-MAX_AREAS);
-    const branch = currentBranch(this.place.repository)?.slice(0, 200);
+    const branch = currentBranch(this.call.place.repository)?.slice(0, 200);
     const reply = await this.ask({
       who: { ...who, branch: branch && (await this.redactNames([branch]))[0] },
       team: !hasTeamBrief && !listener,
@@ -88,7 +87,7 @@ export class Visit {
       team: mine.hasTeamBrief ? undefined : reply.team,
       areas: reply.areas.map((brief, index) => ({ ...brief, area: areas[index]! }))
         .filter(({ area }) => mine.owed.includes(area)),
-    }, { root: this.place.repository.root, told, hubUrl: link.hub?.url });
+    }, { root: this.call.place.repository.root, told, hubUrl: link.hub?.url });
 
     mine.hasTeamBrief ||= reply.team !== undefined;
     mine.briefed = [...new Set([...mine.briefed, ...areas])];

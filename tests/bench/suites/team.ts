@@ -84,7 +84,7 @@ export default async function ({ report }) {
       UserPromptSubmit: silently(() => session.prompt()),
       PostToolUse: silently(() => fresh().read(REFUNDS)),
       edit: silently(() => session.edit(REFUNDS)),
-      commit: silently(() => session.shell("git commit")),
+      "pull request": silently(() => session.shell("gh pr create")),
       SessionEnd: silently(() => session.end()),
     }, 5);
     const [name, ms] = Object.entries(events).sort(([, a], [, b]) => b - a)[0];

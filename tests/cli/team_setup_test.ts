@@ -1,0 +1,87 @@
+// What turning team on and off does to the user's files, and what a repository can set up for those who clone it.
+import assert from "node:assert/strict";
+import { parse } from "smol-toml";
+import { Sandbox } from "../support/sandbox.ts";
+import { enableTeam, git, makeRepository, mockHub, timesIn } from "../support/team.ts";
+import { POSIX, sandboxTest } from "../support/test.ts";
+
+sandboxTest(
+  "enabling twice adds one of each hook beside the user's, and disabling gives the file back",
+  async (box) => {
+    const root = await makeRepository(box);
+    const mine = { matcher: "Bash", hooks: [{ type: "command", command: "my-check" }] };
+    const theirs = JSON.stringify({ hooks: { PostToolUse: [mine] } }, null, "\t").replaceAll("\n", "\r\n");
+    const target = box.write("dotfiles/settings.json", theirs, { mode: 0o600 });
+    const link = `${root}/.claude/settings.local.json`;
+    Deno.mkdirSync(`${root}/.claude`);
+    Deno.symlinkSync("../../../dotfiles/settings.json", link);
+    await enableTeam(box, root);
+    const team = await enableTeam(box, root);
+    assert.deepEqual([timesIn(box.read(target), "team hook claude"), box.json(target).hooks.PostToolUse[0]], [6, mine]);
+    await team("disable", "--yes");
+    assert.deepEqual([box.read(target), Deno.lstatSync(link).isSymlink, Deno.statSync(target).mode & 0o777], [
+      theirs,
+      true,
+      0o600,
+    ]);
+  },
+  POSIX,
+);
+
+sandboxTest("a file that cannot be understood is named, and then nothing is changed", async (box) => {
+  const root = await makeRepository(box);
+  const broken = { ".claude/settings.json": '{"hooks": {', ".mcp.json": "[]", ".codex/config.toml": "model = " };
+  for (const [name, text] of Object.entries(broken)) {
+    const file = box.write(`${root}/${name}`, text);
+    const { code, stderr } = await box.run(["team", "enable", "--yes", "--repo"], { cwd: root });
+    assert.deepEqual([code, stderr.includes(file), box.read(file)], [1, true, text], stderr);
+    assert.equal(await git(box, root, "status", "--porcelain", "--ignored", "-uall"), `?? ${name}\n`);
+    Deno.removeSync(file);
+  }
+  assert.match((await box.run(["team", "status"], { cwd: root })).stderr, /is off in shop/);
+}, POSIX);
+
+sandboxTest("a server that was added to Codex's settings by hand is not defined again", async (box) => {
+  const root = await makeRepository(box);
+  const file = box.write(`${root}/.codex/config.toml`, '[mcp_servers.vibemon]\ncommand = "vibemon"\n');
+  await enableTeam(box, root, "--repo");
+  assert.equal(parse(box.read(file)).mcp_servers.vibemon.command, "vibemon");
+}, POSIX);
+
+sandboxTest("committed hooks do nothing for a person who has not enabled team", async (box) => {
+  const root = await makeRepository(box);
+  box.write(`${root}/CLAUDE.md`, "# Shop\r\n");
+  const team = await enableTeam(box, root);
+  assert.equal(await git(box, root, "status", "--porcelain"), "?? CLAUDE.md\n");
+  await team("enable", "--repo");
+  await team("enable", "--repo");
+  await git(box, root, "add", ".");
+  await git(box, root, "commit", "-qm", "Share the hooks");
+  const files = [".claude/settings.json", ".codex/config.toml", ".codex/hooks.json", ".mcp.json", "CLAUDE.md"];
+  assert.deepEqual((await git(box, root, "show", "--name-only", "--format=")).trim().split("\n"), files);
+  for (const file of files) assert.ok(!box.read(`${root}/${file}`).includes(box.home), file);
+  assert.equal(timesIn(box.read(`${root}/CLAUDE.md`), "## Team context\r\n"), 1);
+
+  await using other = new Sandbox();
+  const cwd = other.path("shop");
+  await git(other, other.home, "clone", "-q", root, cwd);
+  const [{ hooks: [{ command }] }, ...copies] = other.json(`${cwd}/.claude/settings.json`).hooks.SessionStart;
+  assert.deepEqual(copies, []);
+  const hub = mockHub(box, () => new Response());
+  const input = { hook_event_name: "SessionStart", session_id: "one", cwd };
+  const start = (env) => other.exec(["sh", "-c", command], { cwd, input, env });
+  const silence = { code: 0, stdout: "", stderr: "" };
+  assert.deepEqual(await start(), silence);
+  await other.install();
+  const env = { VIBEMON_TEAM_URL: hub.url, VIBEMON_TEAM_TOKEN: "vm_any", VIBEMON_HOME: box.path(".vibemon") };
+  other.write(`${cwd}/.git/vibemon-team`, box.read(`${root}/.git/vibemon-team`));
+  assert.deepEqual([await start(env), hub.requests, other.has(".vibemon/team")], [silence, [], false]);
+  assert.match((await other.run(["team", "enable"], { cwd })).stderr, /add --yes/);
+
+  const otherTeam = await enableTeam(other, cwd);
+  assert.match((await start()).stdout, /This session's work is W1/);
+  await otherTeam("disable");
+  assert.deepEqual([await start(), await git(other, cwd, "status", "--porcelain", "--ignored")], [silence, ""]);
+  await team("disable", "--repo");
+  assert.deepEqual([box.read(`${root}/CLAUDE.md`), box.has(`${root}/.mcp.json`)], ["# Shop\r\n", false]);
+}, POSIX);
