@@ -3,7 +3,8 @@ import { journalFolder } from "../journal/append.ts";
 import { pruneJournal } from "../journal/tail.ts";
 import { clearStartStamp, hubLockPath, wakeHub, WITHHELD } from "../journal/wake.ts";
 import { attempt, messageOf } from "../platform/errors.ts";
-import { fileStamp, openLock } from "../platform/files.ts";
+import { fileStamp } from "../platform/files.ts";
+import { LockBusy, takeLock } from "../platform/lock.ts";
 import { homePath, IS_WINDOWS } from "../platform/paths.ts";
 import { clearProblem, recordProblem } from "../platform/problems.ts";
 import { findProcess, processRef } from "../platform/process.ts";
@@ -38,8 +39,8 @@ type Reason = "idle" | "stopped" | "upgraded" | "orphaned";
 
 /** Runs this home's hub until it is stopped or no longer needed. Returns false at once if another one is running. */
 export async function runHub({ mode, services, listen, onReady }: HubOptions): Promise<boolean> {
-  using lock = openLock(hubLockPath());
-  if (!await takeLock(lock)) return false;
+  let lock = await takeHubLock();
+  if (!lock) return false;
   withdrawAddress();
   globalThis.addEventListener("unhandledrejection", (event) => {
     event.preventDefault();
@@ -69,8 +70,9 @@ export async function runHub({ mode, services, listen, onReady }: HubOptions): P
   // A hook that appended while we held the lock started no hub, so we look once more after letting go.
   while (reason === "idle") {
     withdrawAddress();
-    lock.unlockSync();
-    if (!hub.readJournal() || !await takeLock(lock)) break;
+    lock.close();
+    lock = hub.readJournal() ? await takeHubLock() : undefined;
+    if (!lock) break;
     publishAddress(address);
     reason = await serveUntilDone(hub, { lock, signal: stopping.signal });
   }
@@ -81,17 +83,18 @@ export async function runHub({ mode, services, listen, onReady }: HubOptions): P
   if (reason === "stopped" || reason === "upgraded") withdrawAddress();
   if (reason === "upgraded") {
     server.shutdown();
-    lock.unlockSync();
+    lock?.close();
     wakeHub();
   }
   return true;
 }
 
-async function takeLock(lock: Deno.FsFile): Promise<boolean> {
-  for (const deadline = performance.now() + LOCK_RETRY_MS; !lock.tryLockSync(true); await sleep(10)) {
-    if (performance.now() > deadline) return false;
-  }
-  return true;
+// It is held until the process ends, so that a successor never meets our listening port.
+function takeHubLock(): Promise<Deno.FsFile | undefined> {
+  return takeLock(hubLockPath(), { waitMs: LOCK_RETRY_MS }).catch((error) => {
+    if (error instanceof LockBusy) return undefined;
+    throw error;
+  });
 }
 
 async function startServices(hub: LiveHub, services: Record<string, StartService>): Promise<LiveHub> {

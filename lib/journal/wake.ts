@@ -23,9 +23,7 @@ export function hubLockPath(): string {
 /** Whether a hub holds the lock. The probe is shared and let go at once, so that it keeps no hub from starting. */
 export function isHubRunning(): boolean {
   using lock = openLock(hubLockPath());
-  if (!lock.tryLockSync(false)) return true;
-  lock.unlockSync();
-  return false;
+  return !lock.tryLockSync(false);
 }
 
 /** Starts a hub unless one is running or has just been started. It waits for nothing. */
