@@ -15,11 +15,6 @@ export function agentProcess(): ProcessInfo | undefined {
   return lineage(Deno.ppid, isAgent).find(isAgent);
 }
 
-/** That process and its ancestors. */
-export function agentLineage(): ProcessInfo[] {
-  return lineage(agentProcess()?.pid ?? 0);
-}
-
 /** The agent's settings folder, from its variable or else its default. */
 export function profileOf(variable: string, fallback: string): Profile {
   const named = Deno.env.get(variable);

@@ -34,8 +34,7 @@ export function commandLine(pid: number): string[] {
 }
 
 /** A reference that outlives the process. */
-export function processRef(given: ProcessInfo | ProcessInfo[] | undefined): ProcessRef | undefined {
-  const [process] = [given].flat();
+export function processRef(process: ProcessInfo | undefined): ProcessRef | undefined {
   return process && { pid: process.pid, start: process.start, space: table().space };
 }
 
