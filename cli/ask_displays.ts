@@ -3,36 +3,28 @@ import { withoutCredentials } from "../lib/config/address.ts";
 import { runningHub } from "../lib/hub/address.ts";
 import { askHub } from "../lib/hub/client.ts";
 import { Board } from "../lib/outputs/board.ts";
+import { type BoardCommand, boardText } from "../lib/outputs/board_protocol.ts";
 import { isDesktop } from "../lib/outputs/desktop.ts";
 import { DISPLAY_BUDGET_MS } from "../lib/outputs/display_target.ts";
-import { describeRefusal, request, type RequestOptions, webAddress } from "../lib/outputs/request.ts";
+import { describeRefusal, request, webAddress } from "../lib/outputs/request.ts";
 import { messageOf, UserError } from "../lib/platform/errors.ts";
 import { findPort } from "../lib/platform/serial.ts";
-import { type JsonObject, parseObject } from "../lib/session/json.ts";
+import { parseObject } from "../lib/session/json.ts";
 import { plain } from "../lib/views/words.ts";
 import { currentSettings } from "./settings.ts";
 
-export interface DisplayCommand {
-  /** The route over HTTP, and the command over serial. */
-  name: string;
-  http: Pick<RequestOptions, "method" | "json">;
-  /** The serial command's other fields. */
-  serial?: JsonObject;
-  boardsOnly?: boolean;
-}
-
 /** Prints each display's own reply on a line. It throws if none took the command. */
-export async function askDisplays(command: DisplayCommand): Promise<void> {
+export async function askDisplays(command: BoardCommand): Promise<void> {
   const { http_urls, serial_port } = currentSettings();
-  const displays = http_urls.filter((url) => !(command.boardsOnly && isDesktop(url)))
-    .map((url) => ({ name: withoutCredentials(url), ask: () => askOverHttp(url, command) }));
-  if (serial_port) {
-    displays.push({
-      name: serial_port,
-      ask: () => askOverSerial(serial_port, { command: command.name, ...command.serial }),
-    });
-  }
-  const kind = command.boardsOnly ? "ESP32 board" : "display";
+  const isForBoards = command.command === "reboot";
+  const forBoard = { ...command, project: command.project && boardText(command.project) };
+  const displays = http_urls.filter((url) => !(isForBoards && isDesktop(url)))
+    .map((url) => ({
+      name: withoutCredentials(url),
+      ask: () => askOverHttp(url, isDesktop(url) ? command : forBoard),
+    }));
+  if (serial_port) displays.push({ name: serial_port, ask: () => askOverSerial(serial_port, forBoard) });
+  const kind = isForBoards ? "ESP32 board" : "display";
   if (!displays.length) {
     throw new UserError(`There is no ${kind} to ask. Set http_urls or serial_port with "vibemon config set".`);
   }
@@ -50,14 +42,16 @@ export async function askDisplays(command: DisplayCommand): Promise<void> {
   if (!taken) throw new UserError(`No ${kind} took the command. "vibemon device list" shows those in the settings.`);
 }
 
-async function askOverHttp(url: string, { name, http }: DisplayCommand): Promise<string> {
-  const reply = await request(`${webAddress(url)}/${name}`, { ...http, budgetMs: DISPLAY_BUDGET_MS });
+async function askOverHttp(url: string, { command, ...fields }: BoardCommand): Promise<string> {
+  const isQuestion = command === "status" || (command === "lock-mode" && !fields.mode);
+  const json = isQuestion ? undefined : command === "reboot" ? { confirm: true } : fields;
+  const reply = await request(`${webAddress(url)}/${command}`, { json, budgetMs: DISPLAY_BUDGET_MS });
   if (!reply.ok) throw new Error(reply.status === 404 ? "it has no such command" : describeRefusal(reply));
   return reply.text;
 }
 
 // A hub that holds the port would read the reply before we could, so then it asks for us.
-async function askOverSerial(pattern: string, command: JsonObject): Promise<string> {
+async function askOverSerial(pattern: string, command: BoardCommand): Promise<string> {
   const [hub, port] = [runningHub(), findPort(pattern)];
   const init = { method: "POST", body: JSON.stringify({ port, command }), signal: AbortSignal.timeout(10_000) };
   const answer = hub && await askHub(hub, "/api/v1/devices/board", init).catch(() => undefined);

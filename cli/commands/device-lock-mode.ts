@@ -5,9 +5,8 @@ import type { Input } from "../command.ts";
 const MODES = ["first-project", "on-thinking"];
 
 export default function deviceLockMode({ words: [mode] }: Input): Promise<void> {
-  if (mode === undefined) return askDisplays({ name: "lock-mode", http: {} });
-  if (!MODES.includes(mode)) {
+  if (mode !== undefined && !MODES.includes(mode)) {
     throw new UserError(`There is no lock mode ${JSON.stringify(mode)}. There are: ${MODES.join(", ")}`);
   }
-  return askDisplays({ name: "lock-mode", http: { json: { mode } }, serial: { mode } });
+  return askDisplays({ command: "lock-mode", mode });
 }

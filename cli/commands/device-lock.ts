@@ -1,5 +1,4 @@
 import { Places } from "../../lib/monitor/places.ts";
-import { boardText } from "../../lib/outputs/board.ts";
 import { cut } from "../../lib/outputs/payload.ts";
 import { UserError } from "../../lib/platform/errors.ts";
 import { askDisplays } from "../ask_displays.ts";
@@ -9,9 +8,5 @@ export default function deviceLock({ words: [named] }: Input): Promise<void> {
   const here = new Places().of(Deno.cwd(), Date.now());
   const project = named || (here.worktree ?? here.project);
   if (!project) throw new UserError("This folder has no name. Name the project: vibemon device lock <project>");
-  return askDisplays({
-    name: "lock",
-    http: { json: { project: cut(project, 128) } },
-    serial: { project: boardText(project) },
-  });
+  return askDisplays({ command: "lock", project: cut(project, 128) });
 }

@@ -1,5 +1,5 @@
 import { askDisplays } from "../ask_displays.ts";
 
 export default function deviceStatus(): Promise<void> {
-  return askDisplays({ name: "status", http: {} });
+  return askDisplays({ command: "status" });
 }

@@ -1,5 +1,5 @@
 import { askDisplays } from "../ask_displays.ts";
 
 export default function deviceUnlock(): Promise<void> {
-  return askDisplays({ name: "unlock", http: { json: {} } });
+  return askDisplays({ command: "unlock" });
 }

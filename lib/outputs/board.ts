@@ -3,29 +3,29 @@ import type { SerialPort } from "../platform/devices.ts";
 import { attempt } from "../platform/errors.ts";
 import { sleep } from "../platform/run.ts";
 import { findPort, openSerial, writeAll } from "../platform/serial.ts";
-import { type JsonObject, parseObject } from "../session/json.ts";
-import { plain } from "../views/words.ts";
-import { type StatusPayload, withWholeNumbers } from "./payload.ts";
+import { type BoardCommand, boardStatus, isBootMessage, isReplyTo } from "./board_protocol.ts";
+import type { StatusPayload } from "./payload.ts";
 import type { Target } from "./target.ts";
 
-/** The firmware's text buffers. With every text cut to this, no line comes near its limit of 511 bytes. */
-const TEXT_BYTES = 31;
 /** The firmware reads between frames, from a small buffer. */
 const LINE_GAP_MS = 100;
 const REPLY_BUDGET_MS = 2_000;
 const MAX_LINE_CHARS = 8_192;
 
-/** Text as the firmware keeps it. Its lock compares that with what it is sent, so a longer name would block itself. */
-export function boardText(text: string): string {
-  const clean = plain(text);
-  return clean.slice(0, new TextEncoder().encodeInto(clean, new Uint8Array(TEXT_BYTES)).read);
+/** The system's serial ports. */
+export interface Ports {
+  findPort(pattern: string): string | undefined;
+  openSerial(path: string): SerialPort;
 }
 
-/** The fields of a payload that the firmware reads, as it can take them. */
-export function boardStatus(payload: StatusPayload): JsonObject {
-  const { state, memory, usage5h, usageWeek, usage5hResetsIn, usageWeekResetsIn } = withWholeNumbers(payload);
-  const texts = (["project", "tool", "model", "character"] as const).map((name) => [name, boardText(payload[name])]);
-  return { state, ...Object.fromEntries(texts), memory, usage5h, usageWeek, usage5hResetsIn, usageWeekResetsIn };
+interface Connection {
+  path: string;
+  port: SerialPort;
+  decoder: TextDecoder;
+  /** What has come of a line that has not ended yet. */
+  partial: string;
+  /** Our last line went out whole. Before the first, the board may hold part of another program's. */
+  isAtLineStart: boolean;
 }
 
 /** Connects when it first has something to send, and again after a replug. */
@@ -33,18 +33,14 @@ export class Board implements Target {
   readonly nearby = true;
   readonly remedy =
     'Plug it in, or correct serial_port. On Linux your user must be in the port\'s group, often "dialout".';
-  #open: { path: string; port: SerialPort } | undefined;
-  readonly #decoder = new TextDecoder();
-  #partial = "";
+  #open: Connection | undefined;
   #turn: Promise<unknown> = Promise.resolve();
-  /** The last write stopped part of the way, and the next must not continue its line. */
-  #isLineTorn = false;
   #isAsking = false;
   #needsState = false;
   #isClosed = false;
 
   /** `pattern` is the port as the settings name it. */
-  constructor(readonly pattern: string) {}
+  constructor(readonly pattern: string, readonly ports: Ports = { findPort, openSerial }) {}
 
   /** The port that is open, if one is. */
   get path(): string | undefined {
@@ -56,14 +52,14 @@ export class Board implements Target {
   }
 
   /** Sends a command and returns the board's own reply. */
-  ask(command: JsonObject): Promise<string> {
+  ask(command: BoardCommand): Promise<string> {
     return this.#inTurn(async () => {
       this.#isAsking = true;
       try {
         this.#connect();
         this.#readLines();
         await this.#write(command);
-        return await this.#awaitReply();
+        return await this.#awaitReply(command);
       } finally {
         this.#isAsking = false;
       }
@@ -88,12 +84,13 @@ export class Board implements Target {
     return result;
   }
 
-  #connect(): SerialPort {
-    if (this.#open) return this.#open.port;
-    const path = this.#isClosed ? undefined : findPort(this.pattern);
+  #connect(): Connection {
+    if (this.#open) return this.#open;
+    const path = this.#isClosed ? undefined : this.ports.findPort(this.pattern);
     try {
       if (!path) throw new Error("there is no such port");
-      return (this.#open = { path, port: openSerial(path) }).port;
+      const port = this.ports.openSerial(path);
+      return this.#open = { path, port, decoder: new TextDecoder(), partial: "", isAtLineStart: false };
     } catch (error) {
       this.#needsState = true;
       throw error;
@@ -102,51 +99,43 @@ export class Board implements Target {
 
   #disconnect(): void {
     this.#open?.port.close();
-    this.#isLineTorn = false;
-    [this.#open, this.#partial, this.#needsState] = [undefined, "", true];
+    [this.#open, this.#needsState] = [undefined, true];
   }
 
-  // Each call finds the port afresh, since a descriptor that was closed meanwhile may by now be another file's.
-  #withPort<Result>(action: (port: SerialPort) => Result): Result {
+  // Each call looks afresh, since a descriptor that was closed meanwhile may by now be another file's.
+  #whileOpen<Result>(action: (open: Connection) => Result): Result {
     try {
       if (!this.#open) throw new Error("it was unplugged");
-      return action(this.#open.port);
+      return action(this.#open);
     } catch (error) {
       this.#disconnect();
       throw error;
     }
   }
 
-  async #write(message: JsonObject): Promise<void> {
-    this.#connect();
-    const write = (bytes: Uint8Array<ArrayBuffer>): number => this.#withPort((port) => port.write(bytes));
-    const line = `${this.#isLineTorn ? "\n" : ""}${JSON.stringify(message)}\n`;
-    this.#isLineTorn = true;
+  async #write(message: object): Promise<void> {
+    const open = this.#connect();
+    const write = (bytes: Uint8Array<ArrayBuffer>): number => this.#whileOpen(({ port }) => port.write(bytes));
+    const line = `${open.isAtLineStart ? "" : "\n"}${JSON.stringify(message)}\n`;
+    open.isAtLineStart = false;
     await writeAll({ write }, new TextEncoder().encode(line));
-    this.#isLineTorn = false;
+    open.isAtLineStart = true;
   }
 
   #readLines(): string[] {
-    const lines = (this.#partial + this.#decoder.decode(this.#withPort((port) => port.read()), { stream: true })).split(
-      "\n",
-    );
-    this.#partial = lines.pop()!.slice(-MAX_LINE_CHARS);
-    // It announces itself when it has booted, with an empty screen.
-    if (lines.some((line) => parseObject(line)?.board)) this.#needsState = true;
-    return lines.map((line) => line.trim());
+    return this.#whileOpen((open) => {
+      const lines = (open.partial + open.decoder.decode(open.port.read(), { stream: true })).split("\n");
+      open.partial = lines.pop()!.slice(-MAX_LINE_CHARS);
+      if (lines.some(isBootMessage)) this.#needsState = true;
+      return lines.map((line) => line.trim());
+    });
   }
 
-  async #awaitReply(): Promise<string> {
+  async #awaitReply(command: BoardCommand): Promise<string> {
     for (const deadline = performance.now() + REPLY_BUDGET_MS; performance.now() < deadline; await sleep(10)) {
-      const reply = this.#readLines().find(isReply);
+      const reply = this.#readLines().find((line) => isReplyTo(command, line));
       if (reply) return reply;
     }
     throw new Error(`it took the command, and gave no reply within ${REPLY_BUDGET_MS / 1000} s`);
   }
-}
-
-// The board also prints its boot message, notes about Wi-Fi, and refusals of reports that its lock has blocked.
-function isReply(line: string): boolean {
-  const message = parseObject(line);
-  return message !== undefined && !["board", "blocked", "wifi", "websocket"].some((key) => key in message);
 }

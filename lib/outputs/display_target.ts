@@ -1,3 +1,5 @@
+import { boardText } from "./board_protocol.ts";
+import { isDesktop } from "./desktop.ts";
 import { type StatusPayload, terminalIdOf, withWholeNumbers } from "./payload.ts";
 import type { Report } from "./report.ts";
 import { type Reply, request, webAddress } from "./request.ts";
@@ -10,12 +12,15 @@ export const DISPLAY_BUDGET_MS = 2_500;
 export function displayTarget(url: string): Target {
   const address = `${webAddress(url)}/status`;
   const post = (json: StatusPayload): Promise<Reply> => request(address, { json, budgetMs: DISPLAY_BUDGET_MS });
-  let wantsWholeNumbers = false;
+  const isBoard = !isDesktop(url);
+  // A board ignores decimals without a word.
+  let wantsWholeNumbers = isBoard;
   return {
     nearby: true,
     remedy: "Start it, or take its address out of http_urls.",
     async send(payload: StatusPayload, { session }: Report): Promise<void> {
-      const exact = { ...payload, terminalId: terminalIdOf(session.terminal) };
+      const project = isBoard ? boardText(payload.project) : payload.project;
+      const exact = { ...payload, project, terminalId: terminalIdOf(session.terminal) };
       const rounded = withWholeNumbers(exact);
       let reply = await post(wantsWholeNumbers ? rounded : exact);
       // Desktop 2.7 refuses decimals.

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { ACCOUNT, report, row } from "../../tests/support/reports.ts";
 import { readIncoming } from "../hub/fleet/incoming.ts";
 import { newActivity } from "../session/activity.ts";
-import { boardStatus } from "./board.ts";
+import { boardStatus } from "./board_protocol.ts";
 import { payloadOf, sessionFieldsOf, terminalIdOf } from "./payload.ts";
 import { reportOf } from "./report.ts";
 

@@ -68,7 +68,7 @@ export async function request(address: string, options: RequestOptions = {}): Pr
       const response = await fetchUrl(url, { ...init, signal, redirect: "manual" });
       const { ok, status } = response;
       if (!REDIRECTS.includes(status)) {
-        return { ok, status, headers: response.headers, text: await readCapped(response) };
+        return { ok, status, headers: response.headers, text: await readCapped(response.body ?? []) };
       }
       await response.body?.cancel();
       const next = new URL(response.headers.get("location") ?? "", url);
@@ -91,10 +91,11 @@ export function describeRefusal({ status, text }: Reply): string {
   return `it answered ${status}${reason ? ` (${plain(reason)})` : ""}`;
 }
 
-async function readCapped(response: Response): Promise<string> {
+/** A reply's text. It throws past 1 MiB. */
+export async function readCapped(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<string> {
   const decoder = new TextDecoder();
   let [text, size] = ["", 0];
-  for await (const chunk of response.body ?? []) {
+  for await (const chunk of chunks) {
     if ((size += chunk.length) > MAX_REPLY_BYTES) throw new Error("its reply is larger than 1 MiB");
     text += decoder.decode(chunk, { stream: true });
   }

@@ -15,7 +15,7 @@ export interface Target {
   remedy: string;
   /** Throws unless the payload was taken. Any error but a `Refusal` is worth another try. */
   send(payload: StatusPayload, report: Report): Promise<void>;
-  /** Called twice a second. Returns true when the target has come back and lost what it showed. */
+  /** Called at each of the hub's ticks. Returns true when the target has come back and lost what it showed. */
   poll?(): boolean;
   close?(): void;
 }

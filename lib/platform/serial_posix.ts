@@ -34,7 +34,7 @@ export function openPosixSerial(path: string): SerialPort {
       if (c.tcgetattr(descriptor, termios) < 0) throw new Error("it was unplugged");
       return buffer.slice(0, countOf(c.read(descriptor, buffer, BigInt(buffer.length))));
     },
-    close: (): void => void c.close(descriptor),
+    close: (): void => void c.closeSlowly(descriptor),
   };
 }
 

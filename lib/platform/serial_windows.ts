@@ -7,6 +7,7 @@ const DCB_FLAGS = 0x1011;
 /** Reads return at once, and a write waits for at most 50 ms, which is longer than our longest line takes. */
 const TIMEOUTS = [0xffffffff, 0, 0, 0, 50];
 const CLEAR_RTS = 4;
+const SET_DTR = 5;
 const CLEAR_DTR = 6;
 
 /** The COM ports that exist. */
@@ -50,5 +51,7 @@ function configure(handle: bigint): boolean {
   if (!kernel.GetCommState(handle, dcb)) return false;
   words.set([115_200, DCB_FLAGS], 1);
   dcb.set([8, 0, 0], 18);
+  // SetCommState may raise RTS before DTR, which resets an ESP32.
+  kernel.EscapeCommFunction(handle, SET_DTR);
   return Boolean(kernel.SetCommState(handle, dcb) && kernel.SetCommTimeouts(handle, new Uint32Array(TIMEOUTS)));
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { payloadsFor } from "../support/payloads.ts";
+import { appendEvents, payloadsFor } from "../support/payloads.ts";
 import { until } from "../support/sandbox.ts";
 import { mockServer, silentServer } from "../support/targets.ts";
 import { POSIX, sandboxTest } from "../support/test.ts";
@@ -16,14 +16,17 @@ sandboxTest("reports for another machine go through the proxy, which gets no tok
     vibemon_url: cloudUrl,
     vibemon_token: "vm_secret",
   });
-  Object.assign(box.env, { HTTP_PROXY: proxy.url, HTTPS_PROXY: tunnel.url });
+  Object.assign(box.env, { HTTP_PROXY: proxy.url, HTTPS_PROXY: tunnel.url.replace("//", "//me:pass@") });
+  appendEvents(box, { kind: "facts", session: "s1", facts: { cwd: box.home, project: "p".repeat(40), context: 41.6 } });
   await box.hook("claude", payloadsFor(box).prompt);
 
-  await proxy.shows("thinking");
+  // A display on another machine is a board, which takes neither decimals nor a long name.
+  assert.partialDeepStrictEqual(await proxy.shows("thinking"), { project: "p".repeat(31), memory: 42 });
   const bytes = new Uint8Array(4096);
   const count = await (await until(() => tunnel.connections[0])).read(bytes);
   const opening = new TextDecoder().decode(bytes.subarray(0, count));
   assert.ok(opening.startsWith(`CONNECT ${new URL(cloudUrl).host} `), opening);
+  assert.ok(opening.includes(`Basic ${btoa("me:pass")}`), opening);
   assert.doesNotMatch(opening + JSON.stringify(proxy.requests), /vm_secret/);
   assert.deepEqual([board.requests, cloud.connections], [[], []]);
 });

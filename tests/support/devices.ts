@@ -29,6 +29,7 @@ export function standInBoard(link) {
     messages.push(message);
     if (!message.command) return;
     say({ success: false, blocked: true });
+    say({ sprite: "initialized", size: "128x128" });
     if (message.command === "lock" || message.command === "unlock") {
       say({ lockedProject: lockedProject = message.project ?? null });
     }
@@ -40,7 +41,7 @@ export function standInBoard(link) {
     const count = Math.max(0, Number(libc().read(master, buffer, BigInt(buffer.length))));
     const lines = (partial + decoder.decode(buffer.subarray(0, count), { stream: true })).split("\n");
     partial = lines.pop();
-    lines.forEach(take);
+    lines.filter(Boolean).forEach(take);
   }, 5);
   function unplug() {
     if (!timer) return;
