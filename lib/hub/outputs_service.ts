@@ -1,11 +1,11 @@
 // The part of the outputs that every hub loads. The rest waits until one of them is turned on.
 import type { Hono } from "hono";
 import { loadSettings } from "../config/variables.ts";
+import type { BoardCommand } from "../outputs/board_protocol.ts";
 import type { Outputs } from "../outputs/outputs.ts";
 import { messageOf } from "../platform/errors.ts";
 import { recordProblem } from "../platform/problems.ts";
 import { importBundle } from "../platform/program.ts";
-import { asObject, asText, parseObject } from "../session/json.ts";
 import type { SessionView, Snapshot } from "../session/snapshot.ts";
 import type { Hub, Service } from "./service.ts";
 
@@ -29,14 +29,14 @@ export function startOutputs(hub: Hub): Service {
 
   return {
     onChange: (_, ended): void => outputs ? outputs.update(ended) : loadIfWanted(ended),
-    onTick: (): void => outputs ? outputs.tick() : loadIfWanted([]),
-    countsTicks: (): boolean => outputs !== undefined,
+    onTick: (now): void => outputs ? outputs.tick(now) : loadIfWanted([]),
+    countsTicks: (): boolean => loadSettings().lights.enabled.length > 0,
     isBusy: (): boolean => outputs?.isBusy() ?? false,
     stop: (): Promise<void> | undefined => outputs?.stop(),
     routes(app: Hono): void {
       app.post("/api/v1/devices/board", async (context) => {
-        const { port, command } = parseObject(await context.req.text()) ?? {};
-        const reply = outputs?.askBoard(asText(port) ?? "", asObject(command));
+        const { port = "", command } = await context.req.json<{ port?: string; command: BoardCommand }>();
+        const reply = outputs?.askBoard(port, command);
         return reply
           ? context.json({ reply: await reply })
           : context.json({ error: "That port is not open here" }, 404);

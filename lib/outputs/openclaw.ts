@@ -22,12 +22,12 @@ export function openClawSettings(shared: Config, text: string | undefined = read
     asObject(attempt(() => JSON5.parse(text ?? ""))),
   );
   const flag = (key: string): boolean | undefined => typeof own[key] === "boolean" ? own[key] : undefined;
-  const urls = [asList(own.httpUrls).flatMap((url) => asText(url) ?? []), shared.http_urls].find(({ length }) =>
-    length
-  );
+  const ownUrls = asList(own.httpUrls).flatMap((url) => asText(url) ?? []);
+  const urls = ownUrls.length ? ownUrls : shared.http_urls;
+  const isHttpOn = flag("httpEnabled") ?? urls.length > 0;
   return {
     ...withCloud(shared, { url: asText(own.vibemonUrl), token: asText(own.vibemonToken) }),
-    http_urls: flag("httpEnabled") ?? urls ? urls ?? [DESKTOP] : [],
+    http_urls: isHttpOn ? (urls.length ? urls : [DESKTOP]) : [],
     serial_port: flag("serialEnabled") === false ? null : asText(own.serialPort) ?? shared.serial_port,
     auto_launch: flag("autoLaunch") ?? shared.auto_launch,
     debug: flag("debug") ?? shared.debug,

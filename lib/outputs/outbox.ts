@@ -2,7 +2,7 @@
 import { messageOf } from "../platform/errors.ts";
 import type { AccountView } from "../session/accounts.ts";
 import type { Health } from "./health.ts";
-import { payloadOf } from "./payload.ts";
+import { FURTHEST_AHEAD_MS, payloadOf } from "./payload.ts";
 import { type Entry, Pending } from "./pending.ts";
 import type { Report } from "./report.ts";
 import { Refusal, type Target } from "./target.ts";
@@ -84,10 +84,8 @@ export class Outbox {
 
   async #deliver(entry: Entry): Promise<void> {
     const { health, accounts, log } = this.options;
-    // Receivers drop a report whose time has not risen, and refuse an old one, so each try has a new time.
-    const at = this.#lastStamp = Math.max(Date.now(), this.#lastStamp + 1);
     try {
-      const payload = payloadOf(entry.report, { at, accounts: accounts(), heartbeat: entry.isRepeat });
+      const payload = payloadOf(entry.report, { at: this.#stamp(), accounts: accounts(), heartbeat: entry.isRepeat });
       await this.target.send(payload, entry.report);
       log(`${health.name} took ${JSON.stringify(payload)}`);
       this.#failures = 0;
@@ -99,6 +97,12 @@ export class Outbox {
       if (error instanceof Refusal && error.isFinal) this.#pending.settle(entry, this.#clock());
       else this.#backOff(error instanceof Refusal ? error.waitMs : 0);
     }
+  }
+
+  // Receivers drop a report whose time has not risen, and refuse one that is old or, after the clock was put back, early.
+  #stamp(): number {
+    const [now, next] = [Date.now(), this.#lastStamp + 1];
+    return this.#lastStamp = next > now && next - now < FURTHEST_AHEAD_MS ? next : now;
   }
 
   #backOff(askedMs: number): void {

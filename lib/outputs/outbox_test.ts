@@ -142,3 +142,15 @@ Deno.test("whatever fails on the way, times rise and the target ends on the pres
     { seed: 7, numRuns: 200 },
   );
 });
+
+Deno.test("after the clock is put back, reports are not left in a future that receivers refuse", async () => {
+  const [rig, { now }] = [setUp(), Date];
+  try {
+    Date.now = () => now() + 3600_000;
+    await rig.update(report("thinking"));
+  } finally {
+    Date.now = now;
+  }
+  await rig.update(report("working"));
+  assert.ok(Date.parse(rig.sent[1].observedAt) <= Date.now());
+});

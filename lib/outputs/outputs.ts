@@ -3,9 +3,9 @@ import type { Config } from "../config/schema.ts";
 import type { Monitor } from "../monitor/monitor.ts";
 import { messageOf } from "../platform/errors.ts";
 import { fileStamp } from "../platform/files.ts";
-import type { JsonObject } from "../session/json.ts";
 import type { SessionView, Snapshot } from "../session/snapshot.ts";
 import { Board } from "./board.ts";
+import type { BoardCommand } from "./board_protocol.ts";
 import { isDesktop, launchCommand, showDesktop } from "./desktop.ts";
 import { forgetFailures, Health, logDebug } from "./health.ts";
 import { Lights } from "./lights/lights.ts";
@@ -63,10 +63,10 @@ export class Outputs {
   }
 
   /** Follows the settings, and lets each output repeat, retry and look for its device. */
-  tick(): void {
+  tick(now: number): void {
     if (this.#configure()) this.update([]);
     for (const outbox of this.#outboxes()) outbox.tick();
-    this.lights.tick();
+    this.lights.tick(now);
   }
 
   isBusy(): boolean {
@@ -74,7 +74,7 @@ export class Outputs {
   }
 
   /** Asks the board on this port, if we hold that port open. */
-  askBoard(path: string, command: JsonObject): Promise<string> | undefined {
+  askBoard(path: string, command: BoardCommand): Promise<string> | undefined {
     const boards = this.#outboxes().map(({ target }) => target).filter((target) => target instanceof Board);
     return boards.find((board) => board.path === path)?.ask(command);
   }

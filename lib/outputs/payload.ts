@@ -7,6 +7,9 @@ import { sha256 } from "../usage/identity.ts";
 import { plain } from "../views/words.ts";
 import type { Report } from "./report.ts";
 
+/** Receivers refuse a report whose time is further ahead of their own. */
+export const FURTHEST_AHEAD_MS = 30_000;
+
 const PERCENTAGES = ["memory", "usage5h", "usageWeek", "usageWeekModel"] as const;
 
 /** What is not known is left out, never 0. */
@@ -67,7 +70,7 @@ export function payloadOf(report: Report, { at, accounts, heartbeat }: Moment): 
     character: cut(session.character, 64),
     ...(session.context !== null && { memory: clamp(session.context) }),
     ...usageOf(windows, at),
-    account: { provider, id, displayName: cut(displayName, 128) || provider },
+    account: { provider, id, displayName: cut(displayName, 128).trim() || provider },
     sourceId: report.sourceId,
     observedAt: new Date(at).toISOString(),
     ...(heartbeat && { heartbeat }),

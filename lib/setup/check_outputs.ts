@@ -8,6 +8,7 @@ import { runningHub } from "../hub/address.ts";
 import { Board } from "../outputs/board.ts";
 import { forgetFailures, subjectOf } from "../outputs/health.ts";
 import { accessRemedy, findLights, type Light } from "../outputs/lights/light.ts";
+import { MODELS } from "../outputs/lights/models.ts";
 import { openClawSettings } from "../outputs/openclaw.ts";
 import { planTargets, type TargetPlan } from "../outputs/targets.ts";
 import { attempt, messageOf } from "../platform/errors.ts";
@@ -81,8 +82,15 @@ function checkLights(enabled: string[]): Finding[] {
   const missing = enabled.filter((name) => !attached.some((light) => light.isAmong([name])));
   return [
     ...attached.map((light) => checkLight(light, light.isAmong(enabled))),
-    ...missing.map((name): Finding => ({ level: "ok", subject: subjectOf(`light ${name}`), message: "not attached" })),
+    ...missing.map(checkMissingLight),
   ];
+}
+
+function checkMissingLight(name: string): Finding {
+  const [subject, models] = [subjectOf(`light ${name}`), MODELS.map((model) => model.name)];
+  if (models.includes(name.split(":")[0]!)) return { level: "ok", subject, message: "not attached" };
+  const remedy = `Correct lights.enabled. The models are ${models.join(", ")}.`;
+  return { level: "warning", subject, message: "there is no such model", remedy };
 }
 
 function checkLight(light: Light, isEnabled: boolean): Finding {

@@ -12,13 +12,15 @@ sandboxTest(
   async (box) => {
     using desktop = mockServer(), cloud = mockServer(), proxy = mockServer(), hung = silentServer();
     box.write(CONFIG, {
-      http_urls: [hung.url, desktop.url],
+      http_urls: [hung.url, desktop.url.replace("127.0.0.1", "localhost")],
       vibemon_url: cloud.url,
       vibemon_token: TOKEN,
       debug: true,
     });
     Object.assign(box.env, {
       HTTP_PROXY: proxy.url,
+      ALL_PROXY: proxy.url,
+      no_proxy: "intranet",
       VIBEMON_ACCOUNT_ID: "work",
       VIBEMON_ACCOUNT_NAME: "Work",
       GHOSTTY_PID: "42",
@@ -46,6 +48,28 @@ sandboxTest(
     const everything = JSON.stringify([desktop.requests, cloud.reports()]) + box.read(".vibemon/debug.log");
     for (const secret of ["secret", box.home, TOKEN]) assert.ok(!everything.includes(secret), secret);
     await until(async () => /no complete answer within 2.5 s/.test(await outputFindings(box)));
+  },
+);
+
+sandboxTest(
+  "with every target hanging, and a dead hub's port too, hooks stay silent and doctor explains",
+  async (box) => {
+    using hung = silentServer();
+    box.write(CONFIG, {
+      http_urls: [hung.url],
+      vibemon_url: hung.url,
+      vibemon_token: TOKEN,
+      hub_targets: [{ url: hung.url, token: TOKEN }],
+    });
+    box.write(".vibemon/hub.port", new URL(hung.url).port);
+    box.write(".vibemon/hub.json", { url: hung.url, token: "old" });
+    const { prompt, request } = payloadsFor(box);
+    await box.hook("claude", prompt);
+    await until(() => hung.connections.length >= 3);
+    await box.hook("claude", request);
+    const hub = await box.hub();
+    assert.deepEqual([hub.url === hung.url, (await hub.snapshot()).signal], [false, "blocked"]);
+    await until(async () => (await outputFindings(box)).match(/no complete answer within/g).length === 3);
   },
 );
 
@@ -120,7 +144,9 @@ sandboxTest("doctor names a bad address, port, key and token, and the good targe
     vibemon_token: TOKEN,
     hub_targets: [{ url: good.url, token: "two words" }],
     autolaunch: true,
+    lights: { enabled: ["luxfor"] },
   });
+  box.env.VIBEMON_DEVICE_ROOT = box.path("machine");
   await box.hook("claude", payloadsFor(box).prompt);
   await good.shows("thinking");
   const said = await until(async () => (await outputFindings(box)).match(/^.*401.*$/s)[0]);
@@ -129,6 +155,7 @@ sandboxTest("doctor names a bad address, port, key and token, and the good targe
   assert.match(said, /vibemon_url http.*401 \(Revoked\).*vibemon login/);
   assert.match(said, /problem Output hub_targets .*Cannot use the token/);
   assert.match(said, /"autolaunch" is not a setting.*Did you mean "auto_launch"/);
+  assert.match(said, /light luxfor: there is no such model.*luxafor/);
   assert.doesNotMatch(said, /vm_a|two words/);
   assert.equal(cloud.requests.length, 1);
 

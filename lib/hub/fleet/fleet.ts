@@ -1,6 +1,6 @@
 // The newest report of every remote session.
-import { readRemote, type RemoteSession } from "../../monitor/remote.ts";
-import type { StatusPayload } from "../../outputs/payload.ts";
+import { readRemote, type RemoteContext, type RemoteSession } from "../../monitor/remote.ts";
+import { FURTHEST_AHEAD_MS, type StatusPayload } from "../../outputs/payload.ts";
 import { ACTIVE_STATES, standInAccount } from "../../outputs/report.ts";
 import { fingerprint } from "../../usage/identity.ts";
 import type { Incoming } from "./incoming.ts";
@@ -18,6 +18,8 @@ const AGENT_OF = new Map([["clawd", "claude"], ["claw", "openclaw"]]);
 /** A remote session with its whole report, as the serving hub holds it. */
 export interface Reported extends RemoteSession {
   status: StatusPayload;
+  /** When a hub says that the state began, by its own clock. Hooks do not say. */
+  statedSince: string | undefined;
   /** The reports that it has sent since a time. */
   window: { from: number; count: number };
 }
@@ -44,9 +46,9 @@ export class Fleet {
     if (!before && this.sessions.size >= MAX_SESSIONS) return { verdict: "full" };
     const window = before && Math.abs(now - before.window.from) < RATE.perMs ? before.window : { from: now, count: 0 };
     if (++window.count > RATE.reports) return { verdict: "too-frequent" };
-    if (before && Date.parse(report.observedAt ?? "") <= Date.parse(before.status.observedAt)) {
-      return { verdict: "older" };
-    }
+    // A latest report that lies in the future is from before the clock was put back.
+    const latest = Date.parse(before?.status.observedAt ?? "");
+    if (Date.parse(report.observedAt ?? "") <= latest && latest <= now + FURTHEST_AHEAD_MS) return { verdict: "older" };
 
     const status: StatusPayload = Object.assign(fields, {
       // A hub tells when a turn ended and how, and the ageing from there is ours.
@@ -58,40 +60,40 @@ export class Fleet {
       observedAt: report.observedAt ?? new Date(now).toISOString(),
       heartbeat: heartbeat || undefined,
     });
-    const times = timesOf(status, { before, since, now });
+    const times = timesOf(status, { before, statedSince: since, now });
     const session = { key, id, agent, host, status, outcome, seen, ended, window, ...times };
     this.sessions.set(key, session);
     return { verdict: "accepted", session };
   }
 
   /** Forgets the sessions that have left the lists. Returns whether there were any. */
-  prune(now: number): boolean {
+  prune(context: RemoteContext): boolean {
     const { size } = this.sessions;
     for (const [key, session] of this.sessions) {
-      const isQuiet = now - session.receivedAt > REMEMBER_MS;
-      if (isQuiet && !readRemote(session, { now, dismissals: new Map() }).listed) this.sessions.delete(key);
+      const isQuiet = context.now - session.receivedAt > REMEMBER_MS;
+      if (isQuiet && !readRemote(session, context).listed) this.sessions.delete(key);
     }
     return this.sessions.size < size;
   }
 }
 
 function timesOf(
-  status: StatusPayload,
-  { before, since: stated, now }: { before: Reported | undefined; since: string | undefined; now: number },
-): Pick<Reported, "since" | "turnStartedAt" | "changedAt" | "receivedAt"> {
-  const isSameState = before?.status.state === status.state;
+  { state, tool, heartbeat, observedAt }: StatusPayload,
+  { before, statedSince, now }: { before: Reported | undefined; statedSince: string | undefined; now: number },
+): Pick<Reported, "since" | "statedSince" | "turnStartedAt" | "changedAt" | "receivedAt"> {
+  const alike = before?.status.state === state ? before : undefined;
+  const isRepeat = alike && (statedSince ? alike.statedSince === statedSince && alike.status.tool === tool : heartbeat);
+  // From hooks, a state lasts until another comes, except that each `done` is a finish of its own.
+  const goesOn = alike && (isRepeat || (!statedSince && state !== "done"));
   // The sender's clock may differ from ours, so only the length of time is taken from it.
-  const lasted = stated === undefined ? 0 : Math.max(0, Date.parse(status.observedAt) - Date.parse(stated));
-  const isRepeat = isSameState &&
-    (stated === undefined ? status.heartbeat : before.status.tool === status.tool && now - lasted < before.receivedAt);
-  const since = isRepeat || (isSameState && stated === undefined && status.state !== "done")
-    ? before.since
-    : now - lasted;
-  const beginsTurn = ACTIVE_STATES.includes(status.state) && !(before && ACTIVE_STATES.includes(before.status.state));
+  const lasted = statedSince ? Math.max(0, Date.parse(observedAt) - Date.parse(statedSince)) : 0;
+  const since = goesOn ? alike.since : now - lasted;
+  const beginsTurn = ACTIVE_STATES.includes(state) && !(before && ACTIVE_STATES.includes(before.status.state));
   return {
     since,
+    statedSince,
     turnStartedAt: beginsTurn ? since : before?.turnStartedAt ?? null,
-    changedAt: before && (isRepeat || status.state === "idle" || status.state === "sleep") ? before.changedAt : now,
+    changedAt: before && (isRepeat || state === "idle" || state === "sleep") ? before.changedAt : now,
     receivedAt: now,
   };
 }

@@ -4,6 +4,7 @@ import { mutated } from "../../../tests/support/mutate.ts";
 import { addRemote } from "../../monitor/remote.ts";
 import { Fleet, MAX_SESSIONS } from "./fleet.ts";
 import { readIncoming } from "./incoming.ts";
+import { allSources, describeSource } from "./sources.ts";
 import { Trends } from "./trends.ts";
 
 const START = Date.parse("2026-10-01T10:00:00Z");
@@ -30,7 +31,7 @@ Deno.test("a machine that falls silent ages as a local session does", () => {
     "blocked",
     "",
   ]);
-  fleet.prune(START + 1801_000);
+  fleet.prune({ now: START + 1801_000, dismissals: new Map() });
   assert.equal(fleet.sessions.size, 1);
 });
 
@@ -57,6 +58,17 @@ Deno.test("a cleared session stays away through heartbeats, and returns with new
   assert.equal(signals(61), "working");
 });
 
+Deno.test("a hub's repeat is no news, though it takes longer to arrive than the first report did", () => {
+  const { take, signals, dismissals } = setUp();
+  const waiting = { state: "notification", sessionId: "s1", since: time(0) };
+  take(0.01, { ...waiting, observedAt: time(0) });
+  dismissals.set("clear *:*", START + 1000);
+  take(60.5, { ...waiting, observedAt: time(60), heartbeat: true });
+  assert.equal(signals(61), "");
+  take(70, { ...waiting, since: time(70), observedAt: time(70) });
+  assert.equal(signals(70), "blocked");
+});
+
 Deno.test("a late report changes nothing, and no token touches another's row", () => {
   const { take, signals } = setUp();
   const session = { sessionId: "s1", host: "box" };
@@ -65,6 +77,33 @@ Deno.test("a late report changes nothing, and no token touches another's row", (
   take(4, { ...session, state: "notification" }, "other");
   take(5, { ...session, state: "working" });
   assert.equal(signals(5), "blocked,working");
+});
+
+Deno.test("a report is taken after both clocks were put back", () => {
+  const { take } = setUp();
+  take(3600, { state: "working", observedAt: time(3600) });
+  assert.equal(take(0, { state: "done", observedAt: time(0) }).verdict, "accepted");
+});
+
+Deno.test("a cleared session that has fallen silent makes room for others", () => {
+  const { fleet, take, dismissals } = setUp();
+  take(0, { state: "notification" });
+  dismissals.set("clear *:*", START + 1000);
+  fleet.prune({ now: START + 151_000, dismissals });
+  assert.equal(fleet.sessions.size, 0);
+});
+
+Deno.test("a hub's repeats of a finished session do not keep it done for readers, who age by observedAt", () => {
+  const { fleet, take, dismissals } = setUp();
+  const hub = { snapshot: () => ({ sessions: [], accounts: [] }), monitor: { dismissals } };
+  const finished = { sessionId: "s1", outcome: "completed", since: time(0), tool: "half \ud83d" };
+  const shown = [[0, "done"], [120, "idle"], [600, "sleep"]].map(([seconds, state]) => {
+    take(seconds, { ...finished, state, observedAt: time(seconds), heartbeat: seconds > 0 });
+    const now = START + seconds * 1000;
+    return describeSource(allSources({ hub, fleet }, now)[0], now).agent;
+  });
+  assert.deepEqual(shown.map(({ state }) => state), ["done", "idle", "sleep"]);
+  assert.ok(shown[0].tool.isWellFormed());
 });
 
 Deno.test("rate and size have limits that spare everyone else", () => {

@@ -1,15 +1,14 @@
 // What may be posted to /api/status: VibeMon's payload in its old and new forms, and a hub's fields on top.
 import * as v from "valibot";
+import { cut, FURTHEST_AHEAD_MS } from "../../outputs/payload.ts";
 import { parseObject } from "../../session/json.ts";
 import { OUTCOMES, STATES } from "../../session/snapshot.ts";
-import { plain } from "../../views/words.ts";
 
 const OLDEST_MS = 120_000;
-const FURTHEST_AHEAD_MS = 30_000;
 
 const text = (most: number) => {
   const rule = `must be text of at most ${most} characters`;
-  return v.pipe(v.string(rule), v.maxLength(most, rule), v.transform(plain));
+  return v.pipe(v.string(rule), v.maxLength(most, rule), v.transform((given) => cut(given, most)));
 };
 const matching = (form: RegExp, rule: string = `must match ${form}`) => v.pipe(v.string(rule), v.regex(form, rule));
 const PERCENT = "must be a number from 0 to 100";

@@ -18,6 +18,15 @@ import type { Trends } from "./trends.ts";
 const MAX_REPORT_BYTES = 10_240;
 /** Desktop refuses a longer list. */
 const MAX_LISTED = 1_000;
+/** What `/metrics` calls each answer to a report. */
+const RESULTS: Record<number, string> = {
+  200: "accepted",
+  400: "invalid",
+  401: "unauthorised",
+  403: "unauthorised",
+  413: "too_large",
+  429: "too_many",
+};
 
 export interface FleetParts {
   hub: Hub;
@@ -31,7 +40,8 @@ type Guarded = (context: Context, sender: string) => Response | Promise<Response
 /** Adds the routes, each behind a token of its scope. The home's own token has every scope. */
 export function addFleetRoutes(app: Hono, parts: FleetParts): void {
   const owner = homeToken();
-  const reports = new Map<string, number>();
+  // Each starts at 0, or Prometheus would see no rise at its first count.
+  const reports = new Map(Object.values(RESULTS).map((result) => [result, 0]));
   const needs = (scope: Scope | undefined, handle: Guarded) => async (context: Context): Promise<Response> => {
     const token = isToken(bearerOf(context), owner) ? { name: Deno.hostname() } : await authorise(context, scope);
     return token instanceof Response ? token : await handle(context, token.name);
@@ -41,7 +51,7 @@ export function addFleetRoutes(app: Hono, parts: FleetParts): void {
   app.post("/api/status", async (context) => {
     const response = await report(context);
     const result = RESULTS[response.status] ?? "invalid";
-    reports.set(result, (reports.get(result) ?? 0) + 1);
+    reports.set(result, reports.get(result)! + 1);
     return response;
   });
   app.get("/api/v1/sources", needs("read", (context) => listSources(context, parts)));
@@ -70,14 +80,6 @@ export function addFleetRoutes(app: Hono, parts: FleetParts): void {
     return context.body(null, 204);
   });
 }
-
-const RESULTS: Record<number, string> = {
-  200: "accepted",
-  401: "unauthorised",
-  403: "unauthorised",
-  413: "too_large",
-  429: "too_many",
-};
 
 const tooLarge = (context: Context): Response =>
   context.json({ error: `The report is over ${MAX_REPORT_BYTES} bytes` }, 413);

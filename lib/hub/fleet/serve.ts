@@ -1,9 +1,9 @@
 // The part of `hub serve` that takes other machines' reports.
 import type { Hono } from "hono";
 import { addRemote, loadRemote, saveRemote } from "../../monitor/remote.ts";
+import { Health } from "../../outputs/health.ts";
 import { messageOf } from "../../platform/errors.ts";
 import { collectGarbage } from "../../platform/heap.ts";
-import { recordProblem } from "../../platform/problems.ts";
 import type { Snapshot } from "../../session/snapshot.ts";
 import type { Hub, Service } from "../service.ts";
 import { Fleet, type Reported } from "./fleet.ts";
@@ -21,14 +21,17 @@ const SAVE_GAP_MS_PER_SESSION = 2;
 export function serveFleet(hub: Hub): Service {
   const fleet = new Fleet(loadRemote() as Reported[]);
   const trends = new Trends();
+  const health = new Health("remote.json");
+  const { dismissals } = hub.monitor;
   let [isUnsaved, rowsShown, savedAt, choresAt] = [false, 0, -Infinity, -Infinity];
 
   function save(): void {
     [isUnsaved, savedAt] = [false, performance.now()];
     try {
       saveRemote([...fleet.sessions.values()]);
+      health.recover();
     } catch (error) {
-      recordProblem("fleet", `cannot save other machines' sessions: ${messageOf(error)}`, "Free some disk space.");
+      health.fail(`cannot save other machines' sessions: ${messageOf(error)}`, "Free some disk space.");
     }
   }
 
@@ -43,7 +46,7 @@ export function serveFleet(hub: Hub): Service {
   return {
     ownRoutes: (app: Hono): void => addFleetRoutes(app, { hub, fleet, trends, onReport }),
     decorate(snapshot: Snapshot): void {
-      addRemote(snapshot, fleet.sessions.values(), { now: Date.now(), dismissals: hub.monitor.dismissals });
+      addRemote(snapshot, fleet.sessions.values(), { now: Date.now(), dismissals });
     },
     onTick(now: number): void {
       rowsShown = 0;
@@ -51,7 +54,7 @@ export function serveFleet(hub: Hub): Service {
         choresAt = performance.now();
         for (const { status } of localSources(hub, now)) trends.add(status, now);
         trends.prune(now);
-        if (fleet.prune(now)) isUnsaved = true;
+        if (fleet.prune({ now, dismissals })) isUnsaved = true;
       }
       if (!isUnsaved || performance.now() - savedAt < fleet.sessions.size * SAVE_GAP_MS_PER_SESSION) return;
       save();

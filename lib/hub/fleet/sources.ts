@@ -1,6 +1,6 @@
 // The hub's own sessions and the reported ones, as the sources of VibeMon's read API.
 import { readRemote } from "../../monitor/remote.ts";
-import { cut, payloadOf, type StatusPayload } from "../../outputs/payload.ts";
+import { payloadOf, type StatusPayload } from "../../outputs/payload.ts";
 import { HEARTBEAT_MS } from "../../outputs/pending.ts";
 import { onePerSource, type Ranked, reportOf } from "../../outputs/report.ts";
 import type { JsonObject } from "../../session/json.ts";
@@ -18,7 +18,7 @@ export const METRICS = {
   usageWeekPercent: "usageWeek",
 } as const;
 
-/** A source with its latest report. */
+/** A source with its latest report. `state` has aged: readers would not age one that a hub keeps repeating. */
 export interface Source extends Ranked {
   status: StatusPayload;
   host: string;
@@ -52,12 +52,11 @@ export function allSources({ hub, fleet }: { hub: Hub; fleet: Fleet }, now: numb
 }
 
 /** A source as `GET /api/v1/sources` lists it. */
-export function describeSource({ status, host, receivedAt, hasFailed }: Source, now: number): JsonObject {
-  // The state goes as it was reported, since readers age it by `observedAt`.
-  const { state, tool, model, account, usage5hResetsIn, usageWeekResetsIn } = status;
+export function describeSource({ state, status, host, receivedAt, hasFailed }: Source, now: number): JsonObject {
+  const { tool, model, account, usage5hResetsIn, usageWeekResetsIn } = status;
   // Desktop refuses the whole list if one of these is blank.
   const [project, character, displayName] = [status.project.trim() || host, status.character, account.displayName]
-    .map((text) => cut(text, 128).trim() || UNKNOWN);
+    .map((text) => text.trim() || UNKNOWN);
   const { usageWeekModel, usageWeekModelLabel, usageWeekModelResetsIn } = status;
   const perModel = { usageWeekModel, usageWeekModelLabel, usageWeekModelResetsIn };
   return {

@@ -11,6 +11,8 @@ import type { Rgb } from "./models.ts";
 /** In ticks of half a second. A Kuando goes dark 15 seconds after its last keep-alive. */
 const SCAN_EVERY = 4;
 const KEEP_ALIVE_EVERY = 10;
+/** A longer gap between two ticks means that the machine slept, when a light loses its power or its keep-alives. */
+const SLEEP_MS = 10_000;
 
 interface Driven {
   light: Light;
@@ -32,6 +34,7 @@ export class Lights {
   readonly #driven = new Map<string, Driven>();
   #wanted: { snapshot: Snapshot; settings: LightSettings } | undefined;
   #ticks = 0;
+  #tickedAt = Infinity;
   #isStopped = false;
 
   constructor(readonly bus?: UsbBus) {}
@@ -45,8 +48,10 @@ export class Lights {
   }
 
   /** Blinks, keeps alive, and notices lights that have come or gone. */
-  tick(): void {
+  tick(now: number): void {
     if (++this.#ticks % SCAN_EVERY === 0) this.#scan();
+    if (now - this.#tickedAt > SLEEP_MS) this.repaint();
+    this.#tickedAt = now;
     this.#driveAll();
   }
 

@@ -20,7 +20,7 @@ function setUp(device, settings) {
     written,
     lights,
     show: (...sessions) => (lights.show(rankSessions(sessions.map(row)), parsed), settle()),
-    tick: (times = 1) => (Array.from({ length: times }, () => lights.tick()), settle()),
+    tick: (times = 1) => (Array.from({ length: times }, () => lights.tick(0)), settle()),
   };
 }
 
@@ -63,4 +63,20 @@ Deno.test("a strip has a cell for each session, which stays where it is", async 
     ["ff0000", "ff000000ff00", "00000000ff00", ""].map((cells) => `0600${cells.padEnd(48, "0")}`),
   );
   assert.deepEqual(assignCells(["a", "b"], ["urgent", "b", "a"]), ["urgent", "b"]);
+});
+
+Deno.test("a light is written again after the machine has slept, since it may have lost power", async () => {
+  const { written, show, lights } = setUp({ vendor: 0x04d8, product: 0xf372 }, { enabled: ["luxafor"] });
+  await show({ state: "notification" });
+  for (const now of [1_000, 1_500, 3600_000, 3600_500]) await sleep(45).then(() => lights.tick(now));
+  assert.deepEqual(written.map((report) => report.slice(6, 12)), ["ffaa00", "ffaa00"]);
+});
+
+Deno.test("a light that is disabled is turned off once, and then left alone", async () => {
+  const { written, show, tick, lights } = setUp({ vendor: 0x04d8, product: 0xf372 }, { enabled: ["luxafor"] });
+  await show({ state: "working" });
+  lights.show(rankSessions([row({ state: "notification" })]), parseConfig({}).lights);
+  await tick(8);
+  await lights.stop();
+  assert.deepEqual(written.map((report) => report.slice(6, 12)), ["00ff00", "000000"]);
 });
