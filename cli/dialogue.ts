@@ -34,10 +34,10 @@ export class Dialogue {
   }
 
   /** Asks whether to do what the command is for. With nobody to ask, it needs `--yes`. */
-  async consent(message: string): Promise<boolean> {
+  async consent(message: string, initialValue: boolean = true): Promise<boolean> {
     if (this.input.has("yes") || this.dryRun) return true;
     if (!this.interactive) throw new UserError(`${message} There is no terminal to ask in, so add --yes to agree.`);
-    return await this.offer(message);
+    return await this.offer(message, initialValue);
   }
 
   /**

@@ -14,6 +14,9 @@ import { Dialogue, printFindings } from "../dialogue.ts";
 import { changeConnections } from "../each_connection.ts";
 import { PARTS } from "../parts.ts";
 
+const PROGRAM_STAYS =
+  'No agent is connected now. "vibemon uninstall --all" also removes the program and all else of ours.';
+
 export default async function uninstall(input: Input): Promise<number> {
   const dialogue = new Dialogue(input);
   const [all, purge] = [input.has("all"), input.has("purge")];
@@ -21,7 +24,7 @@ export default async function uninstall(input: Input): Promise<number> {
   if (purge) requireOwnFolder();
   const scripts = exists(homePath("vibemon_core.py")) ? ", and the Python VibeMon's scripts" : "";
   const question = `Delete ${shortPath(homePath())} with its settings, history and backups${scripts}?`;
-  if (purge && !await dialogue.consent(question)) return 1;
+  if (purge && !await dialogue.consent(question, false)) return 1;
 
   const offered = all
     ? AGENTS.flatMap((agent) => connectionsOf(agent)).filter(({ root }) => exists(root))
@@ -32,6 +35,7 @@ export default async function uninstall(input: Input): Promise<number> {
   const copies = changes.flatMap(({ file }) => pythonBackupOf(file) ?? []);
   printFindings(copies.length ? [...findings, pythonStaysOut(purge ? [] : copies)] : findings);
   if (failed && all) console.error("The program stays until every registration of it is gone.");
+  if (!all && changes.length && !madeConnections().length) console.log(PROGRAM_STAYS);
   if (failed || !all) return Number(failed);
 
   for (const part of PARTS) await part.uninstall?.(dialogue);

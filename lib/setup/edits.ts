@@ -81,7 +81,9 @@ function putBlock(text: string, block: BlockRegistration): string {
 
 function blockPattern({ lines }: BlockRegistration): RegExp {
   const [first, last] = [RegExp.escape(lines[0]!), RegExp.escape(lines.at(-1)!)];
-  return new RegExp(`^${first}${lines.length > 1 ? `\\r?$[^]*?^${last}` : ""}(\\r?\\n|$)`, "m");
+  // A first line whose last has been deleted must not reach over the user's text to a later block's.
+  const rest = lines.length > 1 ? `$(?:(?!^${first}$)[^])*?^${last}` : "";
+  return new RegExp(`^${first}${rest}(\\r?\\n|$)`, "m");
 }
 
 function holds(found: unknown, { value, knownBy }: ValueRegistration): boolean {

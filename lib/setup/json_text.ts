@@ -15,6 +15,15 @@ import { attempt } from "../platform/errors.ts";
 import { isObject, type JsonObject } from "../session/json.ts";
 import { json5Tree } from "./json5_tree.ts";
 
+interface Reading {
+  text: string;
+  tree: Node | undefined;
+  value: unknown;
+}
+
+/** Each edit looks into the same text several times. */
+let latest: Reading | undefined;
+
 /** Parses a settings file's text, and throws with the line of the first fault. */
 export function parseSettings(text: string, comments: boolean | "json5" = false): JsonObject {
   const errors: ParseError[] = [];
@@ -32,8 +41,7 @@ export function parseSettings(text: string, comments: boolean | "json5" = false)
 
 /** The value at a path, or `undefined`. */
 export function valueAt(text: string, path: JSONPath): unknown {
-  const top: unknown = isOnlyJson5(text) ? JSON5.parse(text) : parse(text);
-  return path.reduce((value, key) => (value as Record<string, unknown> | undefined)?.[key], top);
+  return path.reduce((value, key) => (value as Record<string, unknown> | undefined)?.[key], read(text).value);
 }
 
 /** Sets a value, making the objects that lead to it. An index past the end of a list appends. */
@@ -97,19 +105,21 @@ function append(text: string, parent: Node, { key, value }: { key: string | numb
 }
 
 function nodeAt(text: string, path: JSONPath): Node | undefined {
-  const top = isOnlyJson5(text) ? json5Tree(text) : parseTree(text);
   return path.reduce((parent, key) => {
     // An agent reads the last of two such keys, and we would edit the first.
     const namesakes = parent?.type === "object" ? parent.children!.filter((m) => m.children![0]!.value === key) : [];
     if (namesakes.length > 1) throw new Error(`it has the key "${key}" twice, so the first is ignored`);
     return parent && findNodeAtLocation(parent, [key]);
-  }, top);
+  }, read(text).tree);
 }
 
-function isOnlyJson5(text: string): boolean {
+function read(text: string): Reading {
+  if (latest?.text === text) return latest;
   const errors: ParseError[] = [];
-  parseTree(text, errors, { allowTrailingComma: true });
-  return errors.length > 0 && attempt(() => JSON5.parse(text)) !== undefined;
+  const tree = parseTree(text, errors, { allowTrailingComma: true });
+  const json5: unknown = errors.length ? attempt(() => JSON5.parse(text)) : undefined;
+  if (json5 !== undefined) return latest = { text, tree: json5Tree(text), value: json5 };
+  return latest = { text, tree, value: attempt(() => JSON.parse(text)) ?? parse(text) };
 }
 
 function endOf(node: Node): number {

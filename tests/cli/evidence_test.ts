@@ -151,6 +151,13 @@ sandboxTest("a Codex worker that Claude Code started counts as its subagent", as
   }]]]);
 }, POSIX);
 
+sandboxTest("a Codex worker whose parent is not named has no row of its own", async (box) => {
+  const { prompt, stop } = payloadsFor(box, "worker");
+  for (const payload of [prompt, stop]) await box.hook("codex", payload, { env: { CLAUDE_CODE_CHILD_SESSION: "" } });
+  assert.partialDeepStrictEqual(await box.status(), { signal: "idle" });
+  assert.equal(await box.session("worker"), undefined);
+}, POSIX);
+
 sandboxTest("a worktree shows its repository's name and its own branch", async (box) => {
   const git = (...args) =>
     box.exec(["git", "-C", box.path("工作/my_app.v2"), "-c", "user.name=t", "-c", "user.email=t@example.com", ...args]);

@@ -35,6 +35,10 @@ sandboxTest(
     assert.doesNotMatch(box.read(CLAUDE), /[^\r]\n/);
     const { hooks } = box.json(CLAUDE);
     assert.deepEqual([hooks.PostToolUse[0].hooks[0].async, hooks.Stop[0].hooks[0].async], [true, undefined]);
+    assert.deepEqual([hooks.PreToolUse[1].matcher, hooks.Notification[0].matcher], [
+      undefined,
+      "permission_prompt|elicitation_dialog|elicitation_url_dialog|agent_needs_input|idle_prompt",
+    ]);
 
     const stamps = () =>
       [CLAUDE, CODEX, box.program, ".vibemon/registrations.json"].map((file) => Deno.statSync(box.path(file)).ino);
@@ -42,7 +46,7 @@ sandboxTest(
     await box.install("claude", "codex");
     assert.deepEqual(stamps(), before);
 
-    await box.ok(["uninstall", "--claude", "--codex"]);
+    assert.match(await box.ok(["uninstall", "--claude", "--codex"]), /uninstall --all" also removes the program/);
     assert.deepEqual([box.read(CLAUDE), box.has(CODEX), box.read(toml)], [USERS_OWN, false, "model = 'x'\n"]);
   },
   POSIX,
@@ -81,6 +85,7 @@ sandboxTest("settings that cannot be understood are refused by name and left alo
     '{"hooks": {"Stop": {}}}',
     '{"hooks": {"Stop": []}, "hooks": {"SessionEnd": []}}',
     new Uint8Array([0xff, 0xfe, 123, 0]),
+    `{${" ".repeat(9e6)}}`,
   ];
   for (const content of bad) {
     const before = Deno.readFileSync(box.write(CLAUDE, content));
@@ -90,6 +95,10 @@ sandboxTest("settings that cannot be understood are refused by name and left alo
     assert.deepEqual(Deno.readFileSync(box.path(CLAUDE)), before);
     assert.ok(box.has(CODEX));
   }
+  // A read that fails must not be taken for an empty file. A folder is unreadable even to root.
+  Deno.removeSync(box.path(CLAUDE));
+  Deno.mkdirSync(box.path(CLAUDE));
+  assert.match((await box.run(["install", "--claude"])).stderr, /Cannot edit .*settings\.json: ./);
 });
 
 sandboxTest("a link and a mode survive, and a read-only file is refused", async (box) => {

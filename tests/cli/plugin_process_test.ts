@@ -101,3 +101,20 @@ sandboxTest("a turn is no longer kept alive once opencode's bus has broken, sinc
   await box.exec([Deno.execPath(), "run", "-A", "-q", "--no-config", host]);
   assert.deepEqual(journalOf(box).map(({ kind }) => kind).sort(), ["prompt", "unknown"]);
 }, POSIX);
+
+sandboxTest("OpenClaw's plugin keeps a run alive while its tool runs, and no longer", async (box) => {
+  await installPlugins(box);
+  const host = box.write(
+    "host.js",
+    `let beat; globalThis.setInterval = (given) => (beat = given, { unref() {} });
+    const hooks = {};
+    (await import(${JSON.stringify(box.path(PLUGIN_FILES.openclaw))})).default
+      .register({ on: (name, handler) => hooks[name] = handler });
+    for (const name of ["before_tool_call", "agent_end"]) {
+      hooks[name]({ toolName: "exec", toolCallId: "c" }, { runId: "r" });
+      beat();
+    }`,
+  );
+  await box.exec([Deno.execPath(), "run", "-A", "-q", "--no-config", host]);
+  assert.deepEqual(journalOf(box).map(({ kind }) => kind), ["prompt", "tool-start", "alive", "round-end", "stop"]);
+}, POSIX);

@@ -133,6 +133,16 @@ playsTest("opencode 2.x", (box) => {
       ),
       shows: "thinking packing thinking",
     },
+    "goes on after a question that is dismissed, and ends a turn whose session moves away": {
+      ...play(
+        {},
+        bus("session.execution.started", "s"),
+        bus("form.created", undefined, { form: { id: "f", sessionID: "s" } }),
+        bus("form.cancelled", "s", { id: "f" }),
+        bus("session.moved", "s"),
+      ),
+      shows: "thinking notification thinking interrupted",
+    },
     "leaves another instance's sessions and their children to it": {
       ...play(
         { old: { location: elsewhere } },

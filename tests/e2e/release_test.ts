@@ -4,12 +4,12 @@ import which from "which";
 import { downloadUrl } from "../../install/assets/release.ts";
 import { writeChecksums, writeInstallers } from "../../install/package.ts";
 import { VERSION } from "../../install/release.ts";
-import { ROOT } from "../../install/tools.ts";
+import { deno, ROOT } from "../../install/tools.ts";
 import { fetchUrl } from "../../lib/platform/network.ts";
 import { harmlessCommand } from "../../lib/platform/shell.ts";
 import { compiledProgram } from "../support/compiled.ts";
 import { journalOf, payloadsFor, registeredCommand } from "../support/payloads.ts";
-import { until } from "../support/sandbox.ts";
+import { UNDER_TEST, until } from "../support/sandbox.ts";
 import { sandboxTest } from "../support/test.ts";
 import { openTerminal } from "../support/tmux.ts";
 import { condaTool } from "../support/tools.ts";
@@ -139,6 +139,41 @@ sandboxTest("an upgrade in mid-turn loses no event, replaces the hub, and keeps 
     (await box.run(["upgrade", "--from", (await serveRelease(box)).url])).stderr,
     new RegExp(`the release is ${VERSION}`),
   );
+});
+
+sandboxTest("in a terminal, install asks which agents to connect, and a purge is declined by default", async (box) => {
+  for (const folder of [".cursor", ".kiro"]) Deno.mkdirSync(box.path(folder));
+  const script = '"$@" install; "$@" uninstall --all --purge; echo "exited $?"; read _';
+  const terminal = await openTerminal(box, ["sh", "-c", script, "sh", ...UNDER_TEST]);
+  await terminal.shows(/Which agents[^]*Kiro[^]*Cursor/);
+  await terminal.press("Space");
+  await terminal.press("Enter");
+  await terminal.shows(/Connected: Cursor[^]*Delete ~\/.vibemon/);
+  await terminal.press("Enter");
+  await terminal.shows(/exited 1/);
+  assert.deepEqual([".cursor/hooks.json", ".kiro/hooks", box.program].map((name) => box.has(name)), [
+    true,
+    false,
+    true,
+  ]);
+});
+
+sandboxTest("where its runtime cannot be downloaded, the build says so and names other ways", async (box) => {
+  const proxy = Deno.serve(
+    { hostname: "127.0.0.1", port: 0, onListen() {} },
+    () => new Response(null, { status: 502 }),
+  );
+  box.defer(() => proxy.shutdown());
+  // The libraries are in the machine's cache, and the runtime for another system is not.
+  const env = {
+    HTTPS_PROXY: `http://127.0.0.1:${proxy.addr.port}`,
+    DENO_DIR: JSON.parse(await deno(["info", "--json"])).denoDir,
+    NPM_CONFIG_REGISTRY: Deno.env.get("NPM_CONFIG_REGISTRY") ?? Deno.env.get("npm_config_registry"),
+  };
+  const build = [Deno.execPath(), "task", "-q", "build", "--target", "macos-x64"];
+  const { code, stderr } = await box.exec(build, { cwd: ROOT, env });
+  assert.match(stderr, /could not download its runtime[^]*deno task vibemon install[^]*npm install -g/);
+  assert.equal(code, 1);
 });
 
 sandboxTest("the scripts and workflows pass their linters", async (box) => {
