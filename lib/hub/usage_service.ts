@@ -1,7 +1,7 @@
 // Accounts and plan usage in the hub. Whatever can be slow or large runs as a command of its own.
 import type { Context, Hono } from "hono";
 import { loadConfig } from "../config/load.ts";
-import { attempt } from "../platform/errors.ts";
+import { modifiedAt } from "../platform/files.ts";
 import { clearProblem, recordProblem } from "../platform/problems.ts";
 import type { SessionView, Snapshot } from "../session/snapshot.ts";
 import { Book } from "../usage/book.ts";
@@ -37,7 +37,7 @@ export function usageService(hub: Hub): Service {
   // Once someone uses the token index, it must not miss transcripts that an agent deletes before their next look.
   function keepIndexCurrent(now: number): void {
     indexAt = performance.now() + INDEX_EVERY_MS;
-    const updatedAt = attempt(() => Deno.statSync(usagePath("tokens.db")).mtime?.getTime()) ?? now;
+    const updatedAt = modifiedAt(usagePath("tokens.db")) || now;
     if (now - updatedAt >= INDEX_EVERY_MS) runSelf(["tokens", "--days=1"], COMMAND_TIMEOUT_MS);
   }
 

@@ -41,8 +41,3 @@ export function writeCard(card: Card): void {
   attempt(() => Deno.removeSync(cardPath(card.session)));
   replaceFile(cardPath(card.session), JSON.stringify({ version: VERSION, ...card }));
 }
-
-/** When a file was last changed, or 0 where there is none. */
-export function modifiedAt(path: string): number {
-  return attempt(() => Deno.statSync(path).mtime?.getTime()) ?? 0;
-}

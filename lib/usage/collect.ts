@@ -1,10 +1,10 @@
 // Takes in what the agents have left. It runs at every look, so each source costs one `stat` while it is unchanged.
 import { isSameWindow, type Reading } from "../agents/plan.ts";
-import { listFolder, remove } from "../platform/files.ts";
+import { listFolder, modifiedAt, remove } from "../platform/files.ts";
 import { accountKey } from "../session/accounts.ts";
 import { sessionKey } from "../session/event.ts";
 import { bindSession, followRollout, isLoginReplaced, type Session } from "./bindings.ts";
-import { type Card, cardsFolder, modifiedAt, readCard } from "./cards.ts";
+import { type Card, cardsFolder, readCard } from "./cards.ts";
 import { scanClaude } from "./profiles.ts";
 import { offerReadings } from "./readings.ts";
 import type { Draft } from "./state.ts";

@@ -12,7 +12,7 @@ import { homePath, shortPath } from "../platform/paths.ts";
 import { accountKey } from "../session/accounts.ts";
 import { settle } from "./bindings.ts";
 import { changeState } from "./book.ts";
-import { signedIn, unidentified } from "./identity.ts";
+import { signedIn } from "./identity.ts";
 import { detectedAccount, setLogin } from "./profiles.ts";
 import { offerReadings } from "./readings.ts";
 import { attemptAfter, attemptBegun, dueProfiles, type Occasion } from "./schedule.ts";
@@ -52,8 +52,9 @@ export function takeAnswer(draft: Draft, { key, answer, at }: { key: string; ans
 
   const bindings = Object.values(state.sessions).filter((binding) => binding.profile === key);
   // A look-up that began before a session did says nothing of that session.
-  for (const binding of bindings.filter(({ provisional, boundAt }) => provisional && boundAt <= at)) {
-    if (profile.context === "kiro-cli") settle(draft, binding, login ? detected : unidentified(profile));
+  const awaited = bindings.filter(({ provisional, boundAt }) => provisional && boundAt <= at);
+  if (profile.context === "kiro-cli") {
+    for (const binding of awaited) settle(draft, binding, detectedAccount(profile, login ?? undefined));
   }
   if (!readings.length) return;
   const isCurrent = detectedAccount(profile, profile.login).id === detected.id;

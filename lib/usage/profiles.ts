@@ -3,8 +3,7 @@ import { claudeStateFile, readClaudeState } from "../agents/claude/account.ts";
 import { latestRollouts, readRolloutHeader } from "../agents/codex/account.ts";
 import { rolloutReadings } from "../agents/codex/usage.ts";
 import type { Login } from "../agents/plan.ts";
-import { attempt } from "../platform/errors.ts";
-import { fileStamp } from "../platform/files.ts";
+import { fileStamp, realPath } from "../platform/files.ts";
 import { IS_WINDOWS } from "../platform/paths.ts";
 import { accountKey } from "../session/accounts.ts";
 import type { Facts } from "../session/event.ts";
@@ -21,7 +20,7 @@ export type Whereabouts = Pick<Facts, "identity" | "login" | "host"> & Required<
 /** The folder as the formulas see it. A path of another machine is taken as it is. */
 export function placeOf(provider: string, facts: Whereabouts): Place {
   const { profile: { root, explicit }, login } = facts;
-  const real = (isLocal(facts) && attempt(() => Deno.realPathSync(root))) || root;
+  const real = isLocal(facts) ? realPath(root) : root;
   const contexts: Record<string, string> = {
     kiro: `kiro-${login?.surface ?? "ide"}`,
     openclaw: login?.agent ?? "main",

@@ -6,12 +6,13 @@ import { identityVariables, profileOf } from "../agents/origin.ts";
 import { type Reading, STALE_MS, supersedes } from "../agents/plan.ts";
 import { isHubRunning, wakeHub } from "../journal/wake.ts";
 import { attempt, messageOf } from "../platform/errors.ts";
+import { modifiedAt } from "../platform/files.ts";
 import { currentBranch, findRepository } from "../platform/git.ts";
 import { baseName } from "../platform/paths.ts";
 import { recordProblem } from "../platform/problems.ts";
 import { sessionKey } from "../session/event.ts";
 import type { StatuslineFacts } from "../views/statusline.ts";
-import { type Card, cardPath, modifiedAt, readCard, writeCard } from "./cards.ts";
+import { type Card, cardPath, readCard, writeCard } from "./cards.ts";
 import { readSummary } from "./summary.ts";
 
 /** The session's card, replaced if the input holds news. A failure to store it costs the line nothing. */
@@ -30,7 +31,7 @@ export function updateCard(input: StatuslineInput, now: number): Card {
   const isSameContext = before?.context.percent === input.context && before.context.tokens === input.contextTokens;
   if (!hasNews && isSameContext) return { ...before, readings: repeated };
 
-  const observedAt = before ? now : Math.min(now, modifiedAt(input.transcript ?? "") || now);
+  const observedAt = before ? now : Math.min(now, (input.transcript && modifiedAt(input.transcript)) || now);
   const card: Card = {
     session,
     facts: {

@@ -182,19 +182,26 @@ sandboxTest("after a sleep the old reading stays, and a failure is soon tried ag
   assert.deepEqual([again.stale, again.unavailable, percents(again)[0]], [false, null, ["5h", 7]]);
 }, POSIX);
 
-sandboxTest("the hub asks only with leave, and the CLI gets the user's proxy but no key", async (box) => {
-  const claude = subscriber(box, { usage_probe: false });
-  claude.answer({ first: 'echo "$HTTPS_PROXY$ANTHROPIC_API_KEY" > "$HOME/seen"', limits: planLimits(1) });
-  await claudeHook(box, "s", { event: "UserPromptSubmit", env: { HTTPS_PROXY: "made-up-proxy" } });
-  await box.hub();
-  await usageOf(box);
-  assert.deepEqual(claude.calls(), []);
-  box.write(".vibemon/config.json", { usage_probe: true });
-  await until(async () => (await box.status()).accounts[0].windows.length);
-  assert.equal(box.read("seen"), "made-up-proxy\n");
-  await box.ok(["usage", "--refresh"], { env: { ANTHROPIC_API_KEY: "made-up-key" } });
-  assert.equal(box.read("seen"), "\n");
-}, POSIX);
+sandboxTest(
+  "the hub asks only with leave, and the CLI gets the user's proxy but no key or other profile",
+  async (box) => {
+    const claude = subscriber(box, { usage_probe: false });
+    claude.answer({
+      first: 'echo "$HTTPS_PROXY$ANTHROPIC_API_KEY$CLAUDE_CONFIG_DIR" > "$HOME/seen"',
+      limits: planLimits(1),
+    });
+    await claudeHook(box, "s", { event: "UserPromptSubmit", env: { HTTPS_PROXY: "made-up-proxy" } });
+    await box.hub();
+    await usageOf(box);
+    assert.deepEqual(claude.calls(), []);
+    box.write(".vibemon/config.json", { usage_probe: true });
+    await until(async () => (await box.status()).accounts[0].windows.length);
+    assert.equal(box.read("seen"), "made-up-proxy\n");
+    await box.ok(["usage", "--refresh"], { env: { ANTHROPIC_API_KEY: "made-up-key", CLAUDE_CONFIG_DIR: "gone" } });
+    assert.equal(box.read("seen"), "\n");
+  },
+  POSIX,
+);
 
 sandboxTest("two profiles are asked at a time", async (box) => {
   const claude = subscriber(box, {});
@@ -275,6 +282,17 @@ sandboxTest("Codex's windows are named by length, and none is invented", async (
   assert.deepEqual(percents((await usageOf(box))[0]), [["5h", 0], ["week", 42]]);
 });
 
+sandboxTest("a row that Codex repeats, or that a fork replays, is not a fresh reading", async (box) => {
+  const createdAt = Date.now() - HOUR / 2;
+  const path = writeRollout(box, "a", { windows: [[300, 41]], createdAt });
+  const [meta, count] = box.read(path).trim().split("\n").map((line) => JSON.parse(line));
+  const timestamp = new Date().toISOString();
+  box.append(path, { ...count, timestamp });
+  const fork = { ...meta, timestamp, payload: { ...meta.payload, id: "b", forked_from_id: "a" } };
+  box.append(".codex/sessions/2027/01/03/rollout-b.jsonl", fork, { ...count, timestamp });
+  assert.equal((await usageOf(box))[0].observedAt, new Date(createdAt + 1).toISOString());
+});
+
 sandboxTest("Codex's app server gives the account and every limit, or the reason that it does not", async (box) => {
   const future = (_key, value) => value === 1798885162 ? inSeconds(HOUR) : value;
   const recorded = JSON.parse(JSON.stringify(fixtureRows("transcripts/codex/codex-app-server-account.jsonl")), future);
@@ -296,6 +314,12 @@ sandboxTest("Codex's app server gives the account and every limit, or the reason
 
   standInCodex(box, [replies("chatgpt")[0], { result: { ...replies("chatgpt")[1].result, accountId: "acct-other" } }]);
   assert.match((await usageOf(box, "--refresh"))[0].unavailable, /another account/);
+  standInCodex(box, [replies("chatgpt")[0], { result: { quota: 5 } }]);
+  assert.match((await usageOf(box, "--refresh"))[0].unavailable, /does not understand/);
+  Deno.removeSync(`${box.bin}/codex`);
+  assert.match(await box.ok(["usage", "--refresh"], { env: { PATH: box.bin } }), /codex was not found/);
+  standInCodex(box, [replies("chatgpt")[0], { error: { message: "failed: 429 Too Many Requests" } }]);
+  assert.match((await usageOf(box, "--refresh"))[0].unavailable, /rate limiting codex/);
 }, POSIX);
 
 sandboxTest("Kiro's monthly credits are read from the IDE's database", async (box) => {

@@ -1,6 +1,5 @@
 // Who is signed in to Claude Code, from its state file. That file holds no token.
-import { attempt } from "../../platform/errors.ts";
-import { exists, readObject } from "../../platform/files.ts";
+import { exists, readObject, realPath } from "../../platform/files.ts";
 import { absolute } from "../../platform/paths.ts";
 import type { Profile } from "../../session/event.ts";
 import { asCount, asObject, asText } from "../../session/json.ts";
@@ -18,8 +17,7 @@ export interface ClaudeState {
 export function claudeStateFile({ root, explicit }: Profile): string {
   const [inside, beside] = [`${root}/.claude.json`, absolute("~/.claude.json")];
   if (!explicit) return beside;
-  const real = (path: string): string => attempt(() => Deno.realPathSync(path)) ?? path;
-  return !exists(inside) && real(root) === real(absolute("~/.claude")) ? beside : inside;
+  return !exists(inside) && realPath(root) === realPath(absolute("~/.claude")) ? beside : inside;
 }
 
 /** The login, with the usage that Claude Code last fetched for it. */

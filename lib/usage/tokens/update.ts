@@ -4,6 +4,7 @@ import { claudeSpendReader } from "../../agents/claude/tokens.ts";
 import { codexSpendReader } from "../../agents/codex/tokens.ts";
 import type { SpendReader } from "../../agents/spend.ts";
 import { attempt, messageOf } from "../../platform/errors.ts";
+import { realPath } from "../../platform/files.ts";
 import { parseObject } from "../../session/json.ts";
 import { scanRows } from "./scan.ts";
 import { Tally } from "./tally.ts";
@@ -74,9 +75,7 @@ function changedFiles(database: DatabaseSync, rootsOf: UpdateOptions["rootsOf"])
   )!;
   const changed: Changed[] = [];
   for (const [agent, reader] of Object.entries(SPEND_READERS)) {
-    const folders = rootsOf(agent).flatMap((root) =>
-      reader.folders.flatMap((name) => attempt(() => Deno.realPathSync(`${root}/${name}`)) ?? [])
-    );
+    const folders = rootsOf(agent).flatMap((root) => reader.folders.map((name) => realPath(`${root}/${name}`)));
     for (const path of [...new Set(folders)].flatMap((folder) => transcriptsIn(folder, MAX_DEPTH))) {
       const info = attempt(() => Deno.statSync(path));
       const stamp = `${info?.ino}:${info?.size}:${info?.mtime?.getTime()}`;
@@ -89,11 +88,8 @@ function changedFiles(database: DatabaseSync, rootsOf: UpdateOptions["rootsOf"])
 }
 
 function transcriptsIn(folder: string, depth: number): string[] {
-  return (attempt(() => [...Deno.readDirSync(folder)]) ?? []).flatMap(({ name, isFile }) =>
-    name.endsWith(".jsonl")
-      ? `${folder}/${name}`
-      : !isFile && depth > 0
-      ? transcriptsIn(`${folder}/${name}`, depth - 1)
-      : []
-  );
+  return (attempt(() => [...Deno.readDirSync(folder)]) ?? []).flatMap(({ name, isFile }) => {
+    if (name.endsWith(".jsonl")) return `${folder}/${name}`;
+    return isFile || depth === 0 ? [] : transcriptsIn(`${folder}/${name}`, depth - 1);
+  });
 }
