@@ -26,7 +26,8 @@ export async function runDemo(): Promise<void> {
       onReady(address): void {
         recordings.sessions.forEach((recording, seed) => replay(recording, { seed, tokens }));
         console.log("This is a demo: recorded sessions, replayed in a throw-away home. Stop it with Ctrl-C.");
-        showDashboard(address);
+        // A snap's folder lies outside our home, and holds the user's own page.
+        showDashboard(address, "demo");
       },
     });
   } finally {

@@ -31,7 +31,7 @@ export async function writePage({ url, token }: HubAddress, path: string): Promi
   return path;
 }
 
-/** Opens the page in the default browser, as the file "dashboard" or "widget". Returns its path if that could be tried. */
+/** Opens the page in the default browser, as a file of this name. Returns its path if that could be tried. */
 export async function openPage(hub: HubAddress, name: string): Promise<string | undefined> {
   if (!hasDisplay()) return undefined;
   const path = await writePage(hub, `${await defaultBrowserFolder()}/${name}.html`);
@@ -39,9 +39,9 @@ export async function openPage(hub: HubAddress, name: string): Promise<string | 
 }
 
 /** Opens the dashboard and prints its address. With no display, it says how to reach it from another machine. */
-export async function showDashboard(hub: HubAddress): Promise<void> {
+export async function showDashboard(hub: HubAddress, name: string = "dashboard"): Promise<void> {
   console.log(`Dashboard: ${await dashboardUrl(hub)}`);
-  const path = await openPage(hub, "dashboard");
+  const path = await openPage(hub, name);
   console.log(path ? `Opened it from ${shortPath(path)}, which stays signed in.` : forwardingAdvice(hub));
 }
 

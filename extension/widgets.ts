@@ -2,7 +2,7 @@
 import { dequal } from "dequal/lite";
 import * as vscode from "vscode";
 import { type StatusItem, TOOLTIP_COMMANDS, type TreeRow } from "../lib/views/editor.ts";
-import { joined } from "../lib/views/editor_text.ts";
+import { joined } from "../lib/views/phrases.ts";
 
 /** One item of the status bar. */
 export class BarItem {

@@ -2,7 +2,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { SessionView } from "../session/snapshot.ts";
-import { joined } from "../views/editor_text.ts";
+import { joined } from "../views/phrases.ts";
 import { describeProject, plain } from "../views/words.ts";
 import type { Live } from "./live.ts";
 

@@ -2,7 +2,8 @@
 import type { SessionView } from "../session/snapshot.ts";
 import { iconOf, type StatusItem, tooltipLinks } from "./editor.ts";
 import { describeActivity } from "./editor_sessions.ts";
-import { counted, inert, inertMarkdown, joined, markdownTable } from "./editor_text.ts";
+import { inert, inertMarkdown, markdownTable } from "./editor_text.ts";
+import { counted, joined } from "./phrases.ts";
 import { describeProject, describeState, timeInState } from "./words.ts";
 
 /** Why there is nothing to show. */

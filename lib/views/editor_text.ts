@@ -16,16 +16,6 @@ export function inertMarkdown(text: string, max?: number): string {
   return inert(text, max).trim().replace(/[!-/:-@[-`{-~]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
-/** The parts that there are, in one line. */
-export function joined(parts: (string | false | null | undefined | 0)[], separator: string = " · "): string {
-  return parts.filter(Boolean).join(separator);
-}
-
-/** "1 session", "2 sessions". */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** A Markdown table of cells that are Markdown already. */
 export function markdownTable(headings: string[], rows: string[][]): string {
   const line = (cells: string[]): string => `| ${cells.map((cell) => `${cell}&nbsp;&nbsp;`).join(" | ")} |`;

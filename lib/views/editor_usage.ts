@@ -2,7 +2,8 @@
 import { accountKey, type AccountView, type UsageWindow } from "../session/accounts.ts";
 import type { SessionView } from "../session/snapshot.ts";
 import { type Icon, type StatusItem, tooltipLinks, type TreeRow } from "./editor.ts";
-import { inert, inertMarkdown, joined, markdownTable } from "./editor_text.ts";
+import { inert, inertMarkdown, markdownTable } from "./editor_text.ts";
+import { joined } from "./phrases.ts";
 import { hasPlan } from "./has_plan.ts";
 import {
   barParts,

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { SessionView } from "../../session/snapshot.ts";
 import { accountName } from "../../views/account_name.ts";
-import { counted, joined } from "../../views/editor_text.ts";
+import { counted, joined } from "../../views/phrases.ts";
 import { nearness } from "../../views/usage.ts";
 import { describeProject, describeState, formatPercent, plain, timeInState } from "../../views/words.ts";
 import { request } from "../api.ts";
@@ -20,14 +20,8 @@ export interface CardProps {
 /** One session. The whole card is the button that goes to its terminal. */
 export function Card({ session, now, onJump }: CardProps): JSX.Element {
   const { key, agent, signal, tool, branch, title, model, account, context, subagents, note, clashes } = session;
-  const helpers = subagents.length > 0 && counted(subagents.length, "subagent");
-  const uncut = [
-    title,
-    branch,
-    tool,
-    joined([...new Set(subagents.map(({ type }) => type))], ", "),
-    `Go to ${session.cwd ?? "its terminal"}`,
-  ];
+  const types = joined([...new Set(subagents.map(({ type }) => type))], ", ");
+  const uncut = [title, branch, tool, types, `Go to ${session.cwd ?? "its terminal"}`];
   return (
     <li class={`card ${signal}`}>
       <Character agent={agent} state={poseOf(session)} />
@@ -48,6 +42,7 @@ export function Card({ session, now, onJump }: CardProps): JSX.Element {
         <SignalIcon signal={signal} />
         <strong>{describeState(session)}</strong>
         {signal === "blocked" && tool && <code>{plain(tool)}</code>}
+        {subagents.length > 0 && <span class="chip">{counted(subagents.length, "subagent")}</span>}
         {signal === "idle" && session.unread && <span class="chip">unread</span>}
         {signal === "error" && (
           <button type="button" class="button" onClick={() => request("/api/v1/seen", { key })}>Dismiss</button>
@@ -69,7 +64,6 @@ export function Card({ session, now, onJump }: CardProps): JSX.Element {
       )}
       <div class="facts">
         <span class="who">{plain(joined([agent, model, account && accountName(account)]))}</span>
-        {helpers && <span class="chip">{helpers}</span>}
         <span class="context">
           context
           {context !== null && <Meter percent={context} tone={nearness({ usedPercent: context })} />}

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { advanceLanes, type Lane, type Phase, type Span, timeIn } from "../../session/timeline.ts";
-import { joined } from "../../views/editor_text.ts";
+import { joined } from "../../views/phrases.ts";
 import { formatMinutes } from "../../views/usage.ts";
 import { describeProject, formatDuration, plain } from "../../views/words.ts";
 import { usePolled } from "../api.ts";

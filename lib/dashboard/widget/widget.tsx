@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 import { accountKey } from "../../session/accounts.ts";
 import { chooseFocus } from "../../session/focus.ts";
 import type { SessionView, Snapshot } from "../../session/snapshot.ts";
-import { joined } from "../../views/editor_text.ts";
+import { joined } from "../../views/phrases.ts";
 import { describeUsed } from "../../views/usage.ts";
 import { describeState, formatPercent, plain, timeInState } from "../../views/words.ts";
 import { Character, poseOf } from "../characters/character.tsx";
