@@ -9,6 +9,8 @@ import { readActivity, type Reading, signalOf } from "../session/reading.ts";
 import { type Outcome, rankSessions, type SessionView, type Snapshot, type State } from "../session/snapshot.ts";
 
 const FORMAT_VERSION = 1;
+/** A hub repeats each listed session every minute. After this much silence, the session or its machine has gone. */
+const UNREPEATED_MS = 10 * 60_000;
 
 /** The latest report of one session, or of one source where the reporter knows no sessions. Times are our own clock's. */
 export interface RemoteSession {
@@ -29,6 +31,8 @@ export interface RemoteSession {
   seen: boolean;
   ended: boolean;
   since: number;
+  /** When a hub says that the state began, by its own clock. Hooks do not say. */
+  statedSince?: string | undefined;
   turnStartedAt: number | null;
   /** When it last had news, and when it was last heard from at all. */
   changedAt: number;
@@ -82,7 +86,8 @@ export function readRemote(session: RemoteSession, { now, dismissals }: RemoteCo
   });
   const reading = readActivity({ activity, facts: {} }, { now, alive: false });
   const isActive = reading.state === status.state && ["working", "blocked"].includes(signalOf(status.state));
-  return { ...reading, tool: (isActive && status.tool) || null };
+  const isLost = session.statedSince !== undefined && now - session.receivedAt > UNREPEATED_MS;
+  return { ...reading, listed: reading.listed && !isLost, tool: (isActive && status.tool) || null };
 }
 
 function rowOf({ key, id, agent, host, status, turnStartedAt }: RemoteSession, reading: Reading): SessionView {

@@ -18,8 +18,6 @@ const AGENT_OF = new Map([["clawd", "claude"], ["claw", "openclaw"]]);
 /** A remote session with its whole report, as the serving hub holds it. */
 export interface Reported extends RemoteSession {
   status: StatusPayload;
-  /** When a hub says that the state began, by its own clock. Hooks do not say. */
-  statedSince: string | undefined;
   /** The reports that it has sent since a time. */
   window: { from: number; count: number };
 }

@@ -35,6 +35,12 @@ Deno.test("a machine that falls silent ages as a local session does", () => {
   assert.equal(fleet.sessions.size, 1);
 });
 
+Deno.test("a session that its hub has stopped repeating goes after ten minutes, even one that waits", () => {
+  const { take, signals } = setUp();
+  take(0, { state: "notification", sessionId: "s1", since: time(0), observedAt: time(0) });
+  assert.deepEqual([599, 601].map(signals), ["blocked", ""]);
+});
+
 Deno.test("a hub's failed turn is an error until it is seen, here or there, whatever its clock", () => {
   const { take, rows, signals, dismissals } = setUp();
   const failed = { agent: "claude", sessionId: "s1", host: "box", outcome: "failed", since: time(-100) };
