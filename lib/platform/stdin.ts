@@ -48,8 +48,8 @@ async function after(ms: number): Promise<undefined> {
   await Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms).value;
 }
 
-// Quotes inside JSON strings are escaped, so this finds only real keys. The first of each name wins.
-function salvage(text: string): JsonObject | undefined {
+/** The short text fields of JSON that is cut off. Quotes in strings are escaped, so only real keys match; the first wins. */
+export function salvage(text: string): JsonObject | undefined {
   const ends = `${text.slice(0, SALVAGE_CHARS)}\n${text.slice(-SALVAGE_CHARS)}`;
   const fields = [...ends.matchAll(/[{,]\s*"(\w{1,40})"\s*:\s*("(?:[^"\\\n]|\\.){0,1024}")/g)].reverse();
   if (!fields.length) return undefined;
