@@ -1,8 +1,7 @@
 // A process's first `fetch` costs half of Deno's whole start, which a hook that holds up a tool call cannot spare. With
 // no TLS or proxy to deal with, and HTTP/1.0, whose reply simply ends with the connection, a socket does the same.
-import type { Reply } from "../outputs/request.ts";
+import { readCapped, type Reply } from "../outputs/request.ts";
 
-const MAX_REPLY_BYTES = 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;
 
 export interface Post {
@@ -29,20 +28,16 @@ export async function postToLoopback(url: URL, { json, token, budgetMs }: Post):
     using connection = await Deno.connect({ hostname, port: Number(url.port) || 80, signal });
     signal.addEventListener("abort", () => connection[Symbol.dispose]());
     for (let sent = 0; sent < bytes.length;) sent += await connection.write(bytes.subarray(sent));
-    return parseReply(await readToEnd(connection));
+    return parseReply(await readCapped(chunksOf(connection)));
   } catch (error) {
     throw signal.aborted ? new Error(`no complete answer within ${budgetMs / 1000} s`) : error;
   }
 }
 
-async function readToEnd(connection: Deno.Conn): Promise<string> {
-  const [buffer, decoder] = [new Uint8Array(CHUNK_BYTES), new TextDecoder()];
-  let [text, size] = ["", 0];
-  for (let count; (count = await connection.read(buffer)) !== null;) {
-    if ((size += count) > MAX_REPLY_BYTES) throw new Error("its reply is larger than 1 MiB");
-    text += decoder.decode(buffer.subarray(0, count), { stream: true });
-  }
-  return text;
+// `connection.readable` would load the runtime's streams.
+async function* chunksOf(connection: Deno.Conn): AsyncGenerator<Uint8Array> {
+  const buffer = new Uint8Array(CHUNK_BYTES);
+  for (let count; (count = await connection.read(buffer)) !== null;) yield buffer.subarray(0, count);
 }
 
 function parseReply(reply: string): Omit<Reply, "headers"> {

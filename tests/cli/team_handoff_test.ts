@@ -30,6 +30,11 @@ sandboxTest("handoffs need a change, and at Stop are throttled; the log and summ
   assert.deepEqual(await said(), ["One."]);
   await first.send("PreCompact", { last_assistant_message: "Three." });
   await until(async () => (await said()).join() === "Three.");
+
+  await team("enable", "--summariser", "exit 3");
+  await first.send("SessionEnd", { last_assistant_message: "Four." });
+  await until(async () => /team summariser: It exited with 3/.test((await box.run(["doctor"])).stdout));
+  assert.deepEqual(await said(), ["Four."]);
 }, POSIX);
 
 sandboxTest("a compaction in mid-turn finishes nothing, and an edit after a finish reopens the work", async (box) => {

@@ -55,6 +55,7 @@ sandboxTest("committed hooks do nothing for a person who has not enabled team", 
   assert.equal(await git(box, root, "status", "--porcelain"), "?? CLAUDE.md\n");
   await team("enable", "--repo");
   await team("enable", "--repo");
+  assert.equal(box.has(`${root}/.claude/settings.local.json`), false);
   await git(box, root, "add", ".");
   await git(box, root, "commit", "-qm", "Share the hooks");
   const files = [".claude/settings.json", ".codex/config.toml", ".codex/hooks.json", ".mcp.json", "CLAUDE.md"];

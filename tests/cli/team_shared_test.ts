@@ -119,6 +119,17 @@ sandboxTest("what waits for the variables' token is not delivered with the store
   assert.match(await session.team("status"), /For the blog alone/);
 }, POSIX);
 
+sandboxTest("an outbox that is full refuses more, and says why", async (box) => {
+  const hub = mockHub(box, () => new Response("Bad gateway", { status: 502 }));
+  const root = await makeRepository(box);
+  await enableTeam(box, root);
+  const env = { VIBEMON_TEAM_URL: hub.url, VIBEMON_TEAM_TOKEN: "vm_any" };
+  await box.ok(["team", "decide", "The first"], { cwd: root, env });
+  const first = box.path((await box.exec(["find", ".vibemon/team/links", "-name", "*.json"])).stdout.trim());
+  for (let index = 1; index < 10_000; index++) Deno.linkSync(first, `${first}.${index}.json`);
+  assert.match((await box.run(["team", "decide", "More"], { cwd: root, env })).stderr, /more than 10000 reports/);
+}, POSIX);
+
 sandboxTest("a proxy sees nothing of the requests to a hub on this machine", async (box) => {
   const proxy = mockHub(box, () => new Response("Bad gateway", { status: 502 }));
   for (const name of ["HTTP_PROXY", "http_proxy", "ALL_PROXY"]) box.env[name] = proxy.url;

@@ -118,7 +118,7 @@ sandboxTest("both agents and the person hear of a file that two live sessions ed
 }, POSIX);
 
 sandboxTest("no secret reaches the store or the disk, and without redaction nothing does", async (box) => {
-  const { root, team, second } = await twoSessions(box);
+  const { root, team, second } = await twoSessions(box, "--summariser", "tee team/heard; echo hunter2-'hunter2'");
   const [listed, known] = ["hunter2-hunter2", `ghp_${"a1B2".repeat(9)}`];
   box.write(`${root}/.env`, `DB_PASSWORD=${listed}\n`);
   await second.prompt(`Log in with ${listed}`);
@@ -126,7 +126,7 @@ sandboxTest("no secret reaches the store or the disk, and without redaction noth
   await second.team("decide", `Use ${known}`, "--topic", listed);
   second.plan({ [`Rotate ${listed}`]: false });
   await second.stop(`It is ${known}.`);
-  await until(async () => (await team.overview()).handoffs.length);
+  await until(async () => (await team.overview()).handoffs[0].parts.summary);
   const overview = await team.overview();
   assert.deepEqual([overview.work[0].goal, overview.work[0].areas], ["Log in with [redacted]", ["lib/[redacted]"]]);
   const found = await box.exec(["grep", "-rl", "--exclude-dir=sessions", "-e", listed, "-e", known, ".vibemon/team"]);

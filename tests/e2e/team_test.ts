@@ -7,6 +7,7 @@ import { realClaude } from "../rig/claude.ts";
 import { realCodex } from "../rig/codex.ts";
 import { launchBrowser } from "../support/browser.ts";
 import { Sandbox, until } from "../support/sandbox.ts";
+import { serveHub } from "../support/targets.ts";
 import { enableTeam, git, makeRepository, serveTeamHub, teamSession, timesIn } from "../support/team.ts";
 import { POSIX, sandboxTest } from "../support/test.ts";
 
@@ -110,7 +111,25 @@ sandboxTest("Codex and Claude Code in two homes share one hub, by the committed 
   for (const part of [GOAL, DECISION, HANDOFF]) assert.equal(timesIn(lastRequest(claude.requests), part), 0);
 }, POSIX);
 
-sandboxTest("an MCP client records a decision, and is told why a bad call failed", async (box) => {
+sandboxTest("hooks reach a hub by HTTPS, once its certificate is trusted", async (box) => {
+  const [cert, key] = [box.path("cert.pem"), box.path("key.pem")];
+  await succeeds(box.exec([
+    ..."openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=hub -addext subjectAltName=IP:127.0.0.1".split(" "),
+    ...["-addext", "basicConstraints=critical,CA:FALSE", "-out", cert, "-keyout", key],
+  ]));
+  const { address } = await serveHub(box, { args: ["--tls-cert", cert, "--tls-key", key] });
+  const token = await box.ok(["hub", "token", "create", "laptop", "--repository", "shop"]);
+  const root = await makeRepository(box);
+  const team = await enableTeam(box, root);
+  assert.match((await box.run(["team", "connect", address], { cwd: root, input: token })).stderr, /certificate/);
+  box.env.NODE_EXTRA_CA_CERTS = cert;
+  await team("connect", address, "--token", token);
+  await teamSession(box, { cwd: root, id: "one" }).prompt(GOAL);
+  await until(async () => (await team.overview()).work[0].goal === GOAL);
+  assert.match(await teamSession(box, { cwd: root, id: "two" }).start(), new RegExp(GOAL));
+}, POSIX);
+
+sandboxTest("an MCP client records each kind of note, and is told why a bad call failed", async (box) => {
   const root = await makeRepository(box);
   const team = await enableTeam(box, root);
   const client = new Client({ name: "test", version: "1.0.0" });
@@ -128,6 +147,22 @@ sandboxTest("an MCP client records a decision, and is told why a bad call failed
   assert.match((await use("read_brief", { path: "lib/billing" })).content[0].text, new RegExp(DECISION));
   const refused = await use("answer_assumption", { assumption: 1, text: "Yes" });
   assert.deepEqual([refused.isError, /Cannot find assumption #1/.test(refused.content[0].text)], [true, true]);
+
+  for (const id of ["one", "two"]) await teamSession(box, { cwd: root, id }).start();
+  for (
+    const [name, input, confirmation] of [
+      ["set_goal", { text: GOAL, plan: "One route", area: "lib", work: "W1" }, /goal of W1/],
+      ["record_decision", { text: "Round up", topic: "rounding", replaces: 1 }, /decision #2/],
+      ["record_decision", { text: "Round down", topic: "rounding" }, /#3. It clashes with #2/],
+      ["settle_decision", { decision: "#3" }, /Settled on decision #3/],
+      ["record_assumption", { text: "Floats" }, /assumption #4/],
+      ["answer_assumption", { assumption: 4, text: "Cents", corrects: true }, /Corrected assumption #4/],
+      ["record_dropped_approach", { text: "Webhooks" }, /approach #5/],
+      ["wait_for_work", { awaits: "W1", work: 2 }, /wait #6/],
+      ["read_brief", { path: "lib" }, /Plan: "One route"\n- Being changed now in W1/],
+      ["finish_work", { work: "W1" }, /W1 finished/],
+    ]
+  ) assert.match((await use(name, input)).content[0].text, confirmation);
 }, POSIX);
 
 sandboxTest("a person corrects an assumption on the Team page, for a repository on a shared hub", async (box) => {

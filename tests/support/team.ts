@@ -1,6 +1,7 @@
 // Repositories with team on, and sessions that call the team hook as an agent would.
 import assert from "node:assert/strict";
-import { Sandbox, until } from "./sandbox.ts";
+import { Sandbox } from "./sandbox.ts";
+import { hubToken, serveHub } from "./targets.ts";
 
 export async function git(box, cwd, ...words) {
   const { code, stdout, stderr } = await box.exec(["git", ...words], { cwd });
@@ -29,17 +30,11 @@ export async function enableTeam(box, root, ...flags) {
 }
 
 /** A hub for a team in a home of its own, and a way to make its tokens. */
-export async function serveTeamHub(box, ...flags) {
+export async function serveTeamHub(box) {
   const home = new Sandbox();
   box.defer(() => home[Symbol.asyncDispose]());
-  async function start(port = 0) {
-    const serve = [...home.command, "hub", "serve", "--listen", `127.0.0.1:${port}`, ...flags];
-    const { pid } = home.spawn(serve, { stderr: "null" });
-    await until(() => home.json(".vibemon/hub.json").pid === pid, "the team's hub");
-    return await home.hub();
-  }
-  const token = async (name, repository = "shop") =>
-    (await home.ok(["hub", "token", "create", name, "--repository", repository])).trim();
+  const start = (port = 0) => serveHub(home, { args: ["--listen", `127.0.0.1:${port}`] });
+  const token = (name, repository = "shop") => hubToken(home, name, "--repository", repository);
   return { ...await start(), home, token, start };
 }
 

@@ -4,6 +4,13 @@ import { touchOf } from "./touches.ts";
 
 const shell = (command) => touchOf({ tool_name: "Bash", tool_input: { command } });
 
+Deno.test("each of Claude Code's file tools names its file, and all but Read change it", () => {
+  for (const tool_name of ["Read", "Edit", "Write", "MultiEdit", "NotebookEdit"]) {
+    const tool_input = { [tool_name === "NotebookEdit" ? "notebook_path" : "file_path"]: "/a" };
+    assert.deepEqual(touchOf({ tool_name, tool_input }), { paths: ["/a"], edited: tool_name !== "Read" });
+  }
+});
+
 Deno.test("a patch names the files that it adds, changes, moves and deletes", () => {
   const command =
     "*** Add File: a b.ts\r\n+*** Add File: no\n*** Update File: c\n*** Move to: d\n*** Delete File: 語\n";

@@ -134,6 +134,19 @@ Deno.test("a reply to finished work's assumption is in later briefs, under its a
   assert.deepEqual(brief(), []);
 });
 
+Deno.test("an area's changes and handoffs leave its brief after two weeks, and its decisions stay", () => {
+  const { send, ask, clock } = hub();
+  const kinds = () => ask({ areas: ["lib"] }).areas[0].items.map(({ kind }) => kind);
+  send("a", { kind: "edit", files: ["lib/a.ts"] });
+  send("a", { kind: "decision", text: "Cents" });
+  send("a", { kind: "handoff", parts: { said: ["Half done"] } });
+  assert.deepEqual(kinds(), ["editing", "handoff", "decision"]);
+  clock.now += 13 * 86_400_000;
+  assert.deepEqual(kinds(), ["decision", "changed", "handoff"]);
+  clock.now += 2 * 86_400_000;
+  assert.deepEqual(kinds(), ["decision"]);
+});
+
 Deno.test("a brief holds the work's own notes, which its subagents have not seen", () => {
   const { send, ask } = hub();
   send("a", { kind: "decision", text: "Cents", area: "lib" });
@@ -177,6 +190,7 @@ Deno.test("a clash ends with a finish, an end or silence, and a later edit or a 
     [() => as("b"), 1],
     [() => clock.now += LIVE_MS, 0],
     [() => ask({ watching: [who("b")] }), 1],
+    [() => (clock.now += 8 * 3_600_000, edit("a"), as("b")), 0],
   ];
   assert.deepEqual(steps.map(([step]) => (step(), clashing())), steps.map(([, count]) => count));
 });
