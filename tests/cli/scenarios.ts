@@ -18,6 +18,9 @@ export const SCENARIOS = {
 };
 
 const gap = (reason) => ({ gap: reason });
+const NO_WAIT = gap("Nothing reports a wait for you, so the turn shows as running.");
+const NO_COMPACTION = gap("Nothing known marks one, so it shows as thinking.");
+const NO_SUBAGENT = gap("Nothing known says which one has ended. The call that runs it keeps the session working.");
 const killed = (...recordings) => ({ recordings, dies: true });
 
 /** In the order of `SCENARIOS`. A name is that of a recording under traces/, or with "+" one under scenarios/. */
@@ -59,11 +62,11 @@ export const AGENTS = {
       "+parallel",
       "+permission-approved",
       "+permission-denied",
-      gap("Only approvals are known to be recorded. A question shows if Kiro records it in the same way."),
+      gap("It shows only if Kiro records it as it does an approval."),
       "+interrupt",
       "+api-error",
-      gap("No hook or known record marks one, so it shows as thinking."),
-      gap("No record is known to mark its end. The call that runs it keeps the session working."),
+      NO_COMPACTION,
+      NO_SUBAGENT,
       "+simple",
     ],
   },
@@ -72,13 +75,13 @@ export const AGENTS = {
     plays: [
       "+simple",
       "+parallel",
-      gap("Neither hooks nor record tell a wait for the user from a running tool, so it shows as working."),
-      gap("Neither hooks nor record tell a wait for the user from a running tool, so it shows as working."),
-      gap("Neither hooks nor record tell a wait for the user from a running tool, so it shows as working."),
+      NO_WAIT,
+      NO_WAIT,
+      NO_WAIT,
       "+interrupt-tool",
-      gap("No hook or known record marks one. Unless `stop` runs, the session goes idle after 10 minutes."),
-      gap("No hook or known record marks one, so it shows as thinking."),
-      gap("It has no events of its own. The call that runs it keeps the session working."),
+      gap("Nothing known marks one. Unless `stop` runs, the session goes idle after 10 minutes."),
+      NO_COMPACTION,
+      NO_SUBAGENT,
       killed("+simple"),
     ],
   },
@@ -89,9 +92,9 @@ export const AGENTS = {
     plays: [
       "simple",
       "parallel",
-      gap("No hook reports a wait for the user, so it shows as working."),
-      gap("No hook reports a wait for the user, so it shows as working."),
-      gap("No hook reports a wait for the user, so it shows as working."),
+      NO_WAIT,
+      NO_WAIT,
+      NO_WAIT,
       "interrupt",
       "api-error",
       "compact",
@@ -110,7 +113,7 @@ export const AGENTS = {
       "+interrupt-model",
       "+api-error",
       "+compact-manual",
-      gap("It has no events of its own. The call that runs it keeps the session working."),
+      NO_SUBAGENT,
       "simple",
     ],
   },
@@ -119,13 +122,13 @@ export const AGENTS = {
     plays: [
       "+simple",
       "+parallel",
-      gap("No hook reports a wait for the user, so the turn shows as running."),
-      gap("No hook reports a wait for the user, so the turn shows as running."),
-      gap("No hook reports a wait for the user, so the turn shows as running."),
+      NO_WAIT,
+      NO_WAIT,
+      NO_WAIT,
       "+interrupt",
       "+api-error",
       "+compact",
-      gap("Its stop does not say which one stopped. The `Task` call that runs it keeps the session working."),
+      NO_SUBAGENT,
       "+simple",
     ],
   },
@@ -142,9 +145,10 @@ export function scenarioTable() {
   const names = Object.keys(SCENARIOS);
   const line = (cells) => `| ${cells.join(" | ")} |`;
   const agents = Object.entries(AGENTS);
-  const gaps = agents.flatMap(([label, { plays }]) =>
-    [...Map.groupBy(names, (_, index) => plays[index].gap)].filter(([reason]) => reason)
-      .map(([reason, scenarios]) => `- **${label}**, ${scenarios.join(", ").toLowerCase()}: ${reason}`)
+  const cells = agents.flatMap(([label, { plays }]) => names.map((name, index) => ({ label, name, ...plays[index] })));
+  const listOf = (words) => [...new Set(words)].join(", ");
+  const gaps = [...Map.groupBy(cells.filter(({ gap }) => gap), ({ gap }) => gap)].map(([reason, same]) =>
+    `- **${listOf(same.map(({ name }) => name))}** (${listOf(same.map(({ label }) => label))}): ${reason}`
   );
   return [
     line(["Scenario", ...Object.keys(AGENTS)]),
