@@ -18,7 +18,6 @@ export interface UsbDevice {
   path: string;
   /** Differs after a replug, where the system tells. */
   instance: string;
-  name: string;
   serial: string;
   /** `bcdDevice`. */
   release: number;

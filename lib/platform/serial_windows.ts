@@ -1,6 +1,7 @@
 import type { SerialPort } from "./devices.ts";
 import { kernel32, openHandle, READ_WRITE, wide } from "./kernel32.ts";
 
+/** A DCB begins with its size, the speed and the flags in 32 bits each. Data bits, parity and stop bits are from 18 on. */
 const DCB_BYTES = 28;
 /** Binary, with DTR and RTS both on and no flow control. */
 const DCB_FLAGS = 0x1011;

@@ -9,15 +9,11 @@ const [OUTPUT_REPORT, FEATURE_REPORT] = [1, 2];
 
 /** Each transport's class in the registry, and the names that its properties have there. */
 const CLASSES = [
-  {
-    transport: "hid",
-    className: "IOHIDDevice",
-    keys: ["VendorID", "ProductID", "VersionNumber", "Product", "SerialNumber"],
-  },
+  { transport: "hid", className: "IOHIDDevice", keys: ["VendorID", "ProductID", "VersionNumber", "SerialNumber"] },
   {
     transport: "serial",
     className: "IOSerialBSDClient",
-    keys: ["idVendor", "idProduct", "bcdDevice", "USB Product Name", "USB Serial Number"],
+    keys: ["idVendor", "idProduct", "bcdDevice", "USB Serial Number"],
   },
 ] as const;
 
@@ -63,7 +59,7 @@ export function darwinUsb(): UsbBus {
   }
 
   function describe(entry: number, { transport, keys }: (typeof CLASSES)[number]): UsbDevice {
-    const [vendor, product, release, name, serial] = keys.map((key) => property(entry, key));
+    const [vendor, product, release, serial] = keys.map((key) => property(entry, key));
     const id = new BigUint64Array(1);
     io.IORegistryEntryGetRegistryEntryID(entry, id);
     return {
@@ -71,7 +67,6 @@ export function darwinUsb(): UsbBus {
       vendor: Number(vendor),
       product: Number(product),
       release: Number(release),
-      name: String(name),
       serial: String(serial),
       instance: String(id[0]),
       path: String(transport === "hid" ? id[0] : property(entry, "IOCalloutDevice")),

@@ -16,8 +16,8 @@ export function linuxUsb(root: string): UsbBus {
     const [, vendor = NaN, product = NaN] = field("HID_ID").split(":").map((part) => parseInt(part, 16));
     if (!wanted(vendor, product)) return [];
     const { instance, release } = describeUsb(folder);
-    const [name, serial] = [field("HID_NAME"), field("HID_UNIQ")];
-    return [{ vendor, product, transport: "hid", path: `${root}/dev/${node}`, instance, name, serial, release }];
+    const serial = field("HID_UNIQ");
+    return [{ vendor, product, transport: "hid", path: `${root}/dev/${node}`, instance, serial, release }];
   }
 
   function serialDevice(node: string, wanted: UsbFilter): UsbDevice[] {
@@ -46,7 +46,6 @@ function describeUsb(link: string): Omit<UsbDevice, "transport" | "path"> {
     vendor: hex("idVendor"),
     product: hex("idProduct"),
     release: hex("bcdDevice"),
-    name: text("product"),
     serial: text("serial"),
     instance: `${real}#${text("devnum")}`,
   };

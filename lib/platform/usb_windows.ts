@@ -16,7 +16,6 @@ export function windowsUsb(): UsbBus {
   });
   const { symbols: hid } = Deno.dlopen("hid.dll", {
     HidD_GetAttributes: { parameters: ["u64", "buffer"], result: "u8" },
-    HidD_GetProductString: { parameters: ["u64", "buffer", "u32"], result: "u8" },
     HidD_GetSerialNumberString: { parameters: ["u64", "buffer", "u32"], result: "u8" },
     HidD_GetPreparsedData: { parameters: ["u64", "buffer"], result: "u8" },
     HidD_FreePreparsedData: { parameters: ["u64"], result: "u8" },
@@ -35,12 +34,13 @@ export function windowsUsb(): UsbBus {
     const paths = new Uint16Array(size[0]! + 4096);
     if (manager.CM_Get_Device_Interface_ListW(id, null, paths, paths.length, 0) !== 0) return [];
     return textsOf(paths).flatMap((path) => {
-      const [, vendor = NaN, product = NaN] = path.match(/vid_(\w{4})&pid_(\w{4})/i)?.map((hex) => parseInt(hex, 16)) ??
-        [];
+      const ids = path.match(/vid_(\w{4})&pid_(\w{4})/i) ?? [];
+      const [, vendor = NaN, product = NaN] = ids.map((hex) => parseInt(hex, 16));
       return wanted(vendor, product) ? [{ path, instance: path, vendor, product }] : [];
     });
   }
 
+  // In HIDP_CAPS they are the fourth and fifth of its 16-bit fields, and count the report id.
   function reportLengths(handle: bigint): { output: number; feature: number } {
     const [data, caps] = [new BigUint64Array(1), new Uint16Array(32)];
     if (hid.HidD_GetPreparsedData(handle, data)) {
@@ -51,20 +51,16 @@ export function windowsUsb(): UsbBus {
   }
 
   // A device is listed once for each of its collections, and those that take no report are of no use.
-  function inspect(path: string): Pick<UsbDevice, "name" | "serial" | "release"> | undefined {
+  function inspect(path: string): Pick<UsbDevice, "serial" | "release"> | undefined {
     const handle = openHandle(path, { access: 0, share: SHARED });
-    const [attributes, name, serial] = [
-      new Uint16Array([12, 0, 0, 0, 0, 0]),
-      new Uint16Array(127),
-      new Uint16Array(127),
-    ];
+    // HIDD_ATTRIBUTES is its own size in 32 bits, and then the vendor, the product and the release in 16 each.
+    const [attributes, serial] = [new Uint16Array([12, 0, 0, 0, 0, 0]), new Uint16Array(127)];
     hid.HidD_GetAttributes(handle, attributes);
-    hid.HidD_GetProductString(handle, name, name.byteLength);
     hid.HidD_GetSerialNumberString(handle, serial, serial.byteLength);
     const { output, feature } = reportLengths(handle);
     kernel.CloseHandle(handle);
     if (!output && !feature) return undefined;
-    return { name: textsOf(name)[0] ?? "", serial: textsOf(serial)[0] ?? "", release: attributes[4]! };
+    return { serial: textsOf(serial)[0] ?? "", release: attributes[4]! };
   }
 
   function list(wanted: UsbFilter): UsbDevice[] {
@@ -73,7 +69,7 @@ export function windowsUsb(): UsbBus {
       return details ? [{ ...found, ...details, transport: "hid" }] : [];
     });
     const ports = interfacesOf(PORT_CLASS, wanted)
-      .map((found): UsbDevice => ({ ...found, transport: "serial", name: "", serial: "", release: 0 }));
+      .map((found): UsbDevice => ({ ...found, transport: "serial", serial: "", release: 0 }));
     return [...hidDevices, ...ports];
   }
 

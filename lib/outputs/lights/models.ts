@@ -57,9 +57,7 @@ export const MODELS: Model[] = [
       "047f:d005",
     ],
     transport: "hid",
-    paint: (
-      [[red, green, blue]],
-    ) => [output(0, red, blue, green, red || green || blue ? 0x08 : 0x09, 0, 0, 0xff, 0x22)],
+    paint: paintBlynclight,
   },
   {
     name: "kuando",
@@ -74,13 +72,7 @@ export const MODELS: Model[] = [
     label: "MuteMe",
     ids: ["16c0:27db", "20a0:42da", "20a0:42db", "3603:0001", "3603:0002", "3603:0003", "3603:0004"],
     transport: "hid",
-    // Each of its three LEDs is on or off, so those with at least half of the brightest one's level are lit.
-    paint: ([colour]) => [
-      output(
-        0,
-        colour.reduce((bits, level, bit) => level && level * 2 >= Math.max(...colour) ? bits | 1 << bit : bits, 0),
-      ),
-    ],
+    paint: paintMuteMe,
   },
   {
     name: "fit-statusb",
@@ -116,6 +108,17 @@ function paintBlinkStick(colours: [Rgb, ...Rgb[]], device: UsbDevice): HidReport
     default:
       return [feature(1, ...colours[0])];
   }
+}
+
+function paintBlynclight([[red, green, blue]]: [Rgb, ...Rgb[]]): HidReport[] {
+  const isOff = !red && !green && !blue;
+  return [output(0, red, blue, green, isOff ? 0x09 : 0x08, 0, 0, 0xff, 0x22)];
+}
+
+// Each of its three LEDs is on or off, so those with at least half of the brightest one's level are lit.
+function paintMuteMe([colour]: [Rgb, ...Rgb[]]): HidReport[] {
+  const isLit = (level: number): boolean => level > 0 && level * 2 >= Math.max(...colour);
+  return [output(0, colour.reduce((bits, level, bit) => bits | Number(isLit(level)) << bit, 0))];
 }
 
 // One step, six empty ones, and a footer that ends in the sum of all before it.
