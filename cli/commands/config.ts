@@ -3,9 +3,7 @@ import { configPath } from "../../lib/config/load.ts";
 import { VARIABLES } from "../../lib/config/variables.ts";
 import { shortPath } from "../../lib/platform/paths.ts";
 import type { JsonObject } from "../../lib/session/json.ts";
-import { checkSpelling } from "../../lib/setup/check_outputs.ts";
 import { renderTable } from "../../lib/views/columns.ts";
-import { plain } from "../../lib/views/words.ts";
 import type { Input } from "../command.ts";
 import { currentScreen } from "../screen.ts";
 import { currentSettings } from "../settings.ts";
@@ -13,7 +11,6 @@ import { currentSettings } from "../settings.ts";
 export default function config(input: Input): void {
   if (input.has("schema")) return console.log(JSON.stringify(configJsonSchema(), null, 2));
   const settings = masked(currentSettings()) as JsonObject;
-  for (const { message, remedy } of checkSpelling()) console.error(plain(`Warning: ${message}. ${remedy}`));
   if (input.has("json")) return console.log(JSON.stringify(settings, null, 2));
   const variables = new Map(Object.entries(VARIABLES).filter(([, name]) => Deno.env.get(name)));
   const lines = renderTable([...listKeys().keys()], {

@@ -1,4 +1,5 @@
 import { loadConfig } from "../../lib/config/load.ts";
+import { loadSettings } from "../../lib/config/variables.ts";
 import { deviceFlow, verifyToken } from "../../lib/outputs/login.ts";
 import { secureAddress, usableToken } from "../../lib/outputs/request.ts";
 import { openInBrowser } from "../../lib/platform/browser.ts";
@@ -7,7 +8,6 @@ import { editConfig, otherHubs } from "../../lib/setup/config_file.ts";
 import { plain } from "../../lib/views/words.ts";
 import type { Input } from "../command.ts";
 import { valueOrInput } from "../secret.ts";
-import { currentSettings } from "../settings.ts";
 
 const CLOUD = "https://vibemon.io";
 
@@ -19,7 +19,7 @@ export default async function login(input: Input): Promise<void> {
   // Found out now, before a token is issued that could not be stored.
   const { problem } = loadConfig();
   if (problem) throw new UserError(problem);
-  const url = secureAddress(hub ?? input.value("url") ?? (currentSettings().vibemon_url || CLOUD));
+  const url = secureAddress(hub ?? input.value("url") ?? (loadSettings().vibemon_url || CLOUD));
   const given = input.value("token") ?? (hub ? "-" : Deno.env.get("VIBEMON_WRITE_TOKEN") || undefined);
   const token = given === undefined ? await deviceFlow(url, { invite }) : await checked(given, url);
   editConfig((stored) =>

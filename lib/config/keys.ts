@@ -27,6 +27,7 @@ export function listKeys(): Map<string, JsonSchema> {
 export function requireKey(key: string): JsonSchema {
   const schema = listKeys().get(key);
   if (schema) return schema;
+  if (!key) throw new UserError(`Name a setting. ${hintFor(undefined)}`);
   const inside = [...listKeys().keys()].find((known) => known.startsWith(`${key}.`));
   throw new UserError(`There is no setting ${JSON.stringify(key)}. ${hintFor(inside ?? nearestKey(key))}`);
 }

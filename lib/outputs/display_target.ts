@@ -7,6 +7,7 @@ import { Refusal, type Target } from "./target.ts";
 
 /** How long a display has to answer. */
 export const DISPLAY_BUDGET_MS = 2_500;
+const WSL = " From WSL, loopback reaches Windows only with networkingMode=mirrored in .wslconfig.";
 
 /** VibeMon Desktop, or an ESP32 board on the local network. It throws if the address cannot be used. */
 export function displayTarget(url: string): Target {
@@ -17,7 +18,7 @@ export function displayTarget(url: string): Target {
   let wantsWholeNumbers = isBoard;
   return {
     nearby: true,
-    remedy: "Start it, or take its address out of http_urls.",
+    remedy: `Start it, or take its address out of http_urls.${!isBoard && Deno.env.get("WSL_DISTRO_NAME") ? WSL : ""}`,
     async send(payload: StatusPayload, { session }: Report): Promise<void> {
       const project = isBoard ? boardText(payload.project) : payload.project;
       const exact = { ...payload, project, terminalId: terminalIdOf(session.terminal) };

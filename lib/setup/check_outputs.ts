@@ -42,14 +42,24 @@ export function checkOutputs(): Finding[] {
   ];
 }
 
-/** A warning for each key of config.json that is ignored by mistake. */
+/** A warning for each key of config.json, and each light in it, that is ignored by mistake. */
 export function checkSpelling(): Finding[] {
-  return misspeltKeys(loadConfig().config).map(({ key, hint }) => ({
-    level: "warning",
-    subject: "Settings",
-    message: `${JSON.stringify(key)} is not a setting, and is ignored`,
-    remedy: hint,
-  }));
+  const { config } = loadConfig();
+  const warning = (name: string, { kind, remedy }: { kind: string; remedy: string }): Finding => {
+    const message = `${JSON.stringify(name)} is not a ${kind}, and is ignored`;
+    return { level: "warning", subject: "Settings", message, remedy };
+  };
+  const remedy = `lights.enabled takes ${MODELS.map(({ name }) => name).join(", ")}.`;
+  return [
+    ...misspeltKeys(config).map(({ key, hint }) => warning(key, { kind: "setting", remedy: hint })),
+    ...config.lights.enabled.filter((name) => !namesModel(name)).map((name) =>
+      warning(name, { kind: "light", remedy })
+    ),
+  ];
+}
+
+function namesModel(name: string): boolean {
+  return MODELS.some((model) => model.name === name.split(":")[0]);
 }
 
 function checkCloud({ vibemon_url, vibemon_token }: Config): Finding[] {
@@ -79,18 +89,11 @@ function checkTarget({ name, create }: TargetPlan): Finding {
 
 function checkLights(enabled: string[]): Finding[] {
   const attached = attempt(findLights) ?? [];
-  const missing = enabled.filter((name) => !attached.some((light) => light.isAmong([name])));
+  const missing = enabled.filter(namesModel).filter((name) => !attached.some((light) => light.isAmong([name])));
   return [
     ...attached.map((light) => checkLight(light, light.isAmong(enabled))),
-    ...missing.map(checkMissingLight),
+    ...missing.map((name): Finding => ({ level: "ok", subject: subjectOf(`light ${name}`), message: "not attached" })),
   ];
-}
-
-function checkMissingLight(name: string): Finding {
-  const [subject, models] = [subjectOf(`light ${name}`), MODELS.map((model) => model.name)];
-  if (models.includes(name.split(":")[0]!)) return { level: "ok", subject, message: "not attached" };
-  const remedy = `Correct lights.enabled. The models are ${models.join(", ")}.`;
-  return { level: "warning", subject, message: "there is no such model", remedy };
 }
 
 function checkLight(light: Light, isEnabled: boolean): Finding {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { plugIn, standInBoard } from "../support/devices.ts";
 import { appendEvents, payloadsFor } from "../support/payloads.ts";
 import { until } from "../support/sandbox.ts";
-import { outputFindings, serveHub } from "../support/targets.ts";
+import { mockServer, outputFindings, serveHub } from "../support/targets.ts";
 import { LINUX, POSIX, sandboxTest } from "../support/test.ts";
 
 const CONFIG = ".vibemon/config.json";
@@ -51,11 +51,20 @@ sandboxTest("a board is opened once, and gets the last state again after a replu
 
 sandboxTest("with no hub, a command asks the board itself and prints its reply", async (box) => {
   using board = standInBoard(box.path("modem"));
+  deviceRoot(box);
   box.write(CONFIG, { serial_port: "~/modem" });
   assert.equal(await box.ok(["device", "lock-mode", "first-project"]), '{"mode":"first-project"}\n');
   assert.equal(JSON.parse(await box.ok(["device", "status"])).lockMode, "first-project");
   assert.equal(await box.ok(["--reboot"]), '{"success":true,"rebooting":true}\n');
   assert.deepEqual(board.messages.at(-1), { command: "reboot" });
+
+  using overHttp = mockServer();
+  const env = { VIBEMON_HTTP_URLS: overHttp.url };
+  assert.equal(await box.ok(["--unlock"], { env }), '{"success":true}\n{"lockedProject":null}\n');
+  assert.deepEqual(JSON.parse(await box.ok(["device", "list", "--json"], { env })).displays.map(({ path }) => path), [
+    overHttp.url,
+    box.path("modem"),
+  ]);
 
   const notes = box.write("notes.txt", "mine");
   assert.match(
@@ -71,6 +80,7 @@ sandboxTest("a light is left alone until enabled, written on change, and off whe
   const flag = plugIn(root, { node: "hidraw0", id: "04d8:f372" });
   const presence = plugIn(root, { node: "hidraw1", id: "2c0d:000c" });
   const colours = (light) => light.reports(9).map((report) => report.slice(6, 12));
+  assert.match(await box.install("claude"), /The Luxafor is left alone.*device enable luxafor/);
   const hub = await serveHub(box);
   const { prompt, tool, request, stop } = payloadsFor(box);
   await box.hook("claude", prompt);

@@ -25,6 +25,7 @@ sandboxTest(
       VIBEMON_ACCOUNT_NAME: "Work",
       GHOSTTY_PID: "42",
     });
+    box.write(".vibemon/debug.log", "x".repeat(1024 * 1024));
     const { prompt, tool, end } = payloadsFor(box);
     await box.hook("claude", prompt);
     await desktop.shows("thinking");
@@ -45,9 +46,10 @@ sandboxTest(
     ]);
     assert.ok(desktop.requests.every(({ token }) => token === null));
     assert.deepEqual(proxy.requests, []);
+    assert.ok(box.has(".vibemon/debug.log.old"));
+    assert.match(box.read(".vibemon/debug.log"), /^\S+ .* took \{"state":"working"/m);
     const everything = JSON.stringify([desktop.requests, cloud.reports()]) + box.read(".vibemon/debug.log");
     for (const secret of ["secret", box.home, TOKEN]) assert.ok(!everything.includes(secret), secret);
-    await until(async () => /no complete answer within 2.5 s/.test(await outputFindings(box)));
   },
 );
 
@@ -69,7 +71,8 @@ sandboxTest(
     await box.hook("claude", request);
     const hub = await box.hub();
     assert.deepEqual([hub.url === hung.url, (await hub.snapshot()).signal], [false, "blocked"]);
-    await until(async () => (await outputFindings(box)).match(/no complete answer within/g).length === 3);
+    const said = await until(async () => (await outputFindings(box)).match(/^(.*within 5 s){2}.*$/s)[0]);
+    assert.match(said, /http_urls .*no complete answer within 2.5 s.*From WSL.*mirrored/);
   },
 );
 
@@ -92,6 +95,13 @@ sandboxTest("settings take effect in a running hub, and an old Desktop gets whol
     await box.hook("claude", payloadsFor(box, crypto.randomUUID()).start);
     return old.requests.some(({ path }) => path === "/show");
   });
+
+  using next = mockServer();
+  await box.ok(["config", "set", "http_urls", next.url]);
+  await until(() => next.reports().length);
+  await box.hook("claude", payloadsFor(box).request);
+  await next.shows("notification");
+  assert.ok(!old.reports().some(({ state }) => state === "notification"));
   assert.equal((await box.hub()).pid, pid);
 });
 
@@ -155,7 +165,7 @@ sandboxTest("doctor names a bad address, port, key and token, and the good targe
   assert.match(said, /vibemon_url http.*401 \(Revoked\).*vibemon login/);
   assert.match(said, /problem Output hub_targets .*Cannot use the token/);
   assert.match(said, /"autolaunch" is not a setting.*Did you mean "auto_launch"/);
-  assert.match(said, /light luxfor: there is no such model.*luxafor/);
+  assert.match(said, /"luxfor" is not a light.*takes luxafor/);
   assert.doesNotMatch(said, /vm_a|two words/);
   assert.equal(cloud.requests.length, 1);
 
@@ -190,6 +200,16 @@ sandboxTest("login stores a token by the device flow or after checking it, and l
   assert.deepEqual([cloud.requests.at(-1).method, box.json(CONFIG).vibemon_token], ["DELETE", ""]);
   await box.ok(["login", "--token", "-"], { input: `${TOKEN}\r\n` });
   assert.equal(box.json(CONFIG).vibemon_token, TOKEN);
+
+  await box.ok(["login", "--hub", `${cloud.url}/`, "--token", TOKEN]);
+  await box.ok(["logout"]);
+  assert.partialDeepStrictEqual(box.json(CONFIG), {
+    vibemon_token: "",
+    hub_targets: [{ url: cloud.url, token: TOKEN }],
+  });
+  await box.ok(["login"], { env: { VIBEMON_WRITE_TOKEN: TOKEN } });
+  await box.ok(["logout", "--hub", cloud.url]);
+  assert.deepEqual(box.json(CONFIG), { vibemon_url: cloud.url, vibemon_token: TOKEN, hub_targets: [] });
 });
 
 sandboxTest("device commands go to every HTTP target, and reboot skips Desktop", async (box) => {

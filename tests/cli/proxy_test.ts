@@ -28,6 +28,11 @@ sandboxTest("reports for another machine go through the proxy, which gets no tok
   assert.ok(opening.startsWith(`CONNECT ${new URL(cloudUrl).host} `), opening);
   assert.ok(opening.includes(`Basic ${btoa("me:pass")}`), opening);
   assert.doesNotMatch(opening + JSON.stringify(proxy.requests), /vm_secret/);
+  for (const command of [["--lock", "p".repeat(40)], ["--reboot"]]) await box.ok(command);
+  assert.deepEqual(proxy.requests.filter(({ path }) => path !== "/status").map(({ path, body }) => [path, body]), [
+    ["/lock", { project: "p".repeat(31) }],
+    ["/reboot", { confirm: true }],
+  ]);
   assert.deepEqual([board.requests, cloud.connections], [[], []]);
 });
 
