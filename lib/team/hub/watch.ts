@@ -48,6 +48,8 @@ export class Watch {
     const { clashes } = await exchange(link, { ask: { watching: sessions.map(({ who }) => who) } });
     for (const [index, session] of sessions.entries()) {
       const items = clashes[index] ?? [];
+      // Waiting for the lock holds up the whole hub, so it is taken only where there may be a change.
+      if (!items.length && !session.read().clashes.length) continue;
       session.update((record) => {
         showClashes(record, items);
         const listeners = Object.values(record.listeners);
