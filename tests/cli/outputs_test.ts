@@ -63,6 +63,7 @@ sandboxTest(
       vibemon_token: TOKEN,
       hub_targets: [{ url: hung.url, token: TOKEN }],
     });
+    box.env.WSL_DISTRO_NAME = "Debian";
     box.write(".vibemon/hub.port", new URL(hung.url).port);
     box.write(".vibemon/hub.json", { url: hung.url, token: "old" });
     const { prompt, request } = payloadsFor(box);
