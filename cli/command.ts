@@ -1,7 +1,14 @@
+// All of a bundle is compiled once and cached. Without its source positions, the first exception would parse it again.
+const CACHED = "--v8-flags=--no-lazy,--no-enable-lazy-source-positions";
+
 /** Flags for Deno, each measured to help the commands that name it. */
 export const TUNINGS = {
-  /** It is brief and runs most of its bundle, so all of that is compiled once and cached, and V8 starts no threads. */
-  eager: "--v8-flags=--no-lazy,--single-threaded",
+  /** It ends before V8's threads would pay for their start. */
+  brief: `${CACHED},--single-threaded`,
+  /** It runs no loop long enough to be worth machine code. */
+  instant: `${CACHED},--single-threaded,--jitless`,
+  /** It may read gigabytes. */
+  heavy: CACHED,
   /** It runs for days, and V8 would keep the 100 MB that one burst of events had made it take. */
   small: "--v8-flags=--optimize-for-size,--single-threaded",
 };
@@ -23,7 +30,7 @@ export interface CommandSpec {
    * its words unparsed, always exits 0, and leaves its errors for `doctor`.
    */
   start?: "fast" | "hook";
-  /** With `start`: how the launcher runs Deno for it. A hook's default is "eager". */
+  /** With `start`: how the launcher runs Deno for it. Default "brief". */
   tuning?: keyof typeof TUNINGS;
 }
 

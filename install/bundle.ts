@@ -45,7 +45,7 @@ export async function bundle(): Promise<void> {
       name: spec.name,
       file: `${slugOf(spec)}.js`,
       silent: spec.start === "hook",
-      flags: spec.tuning ? TUNINGS[spec.tuning] : spec.start === "hook" ? TUNINGS.eager : undefined,
+      flags: TUNINGS[spec.tuning ?? "brief"],
     }))
       .sort((a, b) => b.name.length - a.name.length),
   };

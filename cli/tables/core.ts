@@ -63,5 +63,6 @@ export const AGENT_COMMANDS: CommandSpec[] = [
     words: "<agent> [event]",
     summary: "Record the event on standard input",
     start: "hook",
+    tuning: "instant",
   },
 ];

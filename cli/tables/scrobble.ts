@@ -37,7 +37,6 @@ export const SCROBBLE_COMMANDS: CommandSpec[] = [
     summary: "Queue a public line, and print the address that it will have",
     flags: { ...AS_FLAG, "--wait": "Wait until it is published", ...RETRY_FLAG },
     start: "fast",
-    tuning: "eager",
   },
   {
     name: "scrobble status",

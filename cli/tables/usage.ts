@@ -26,11 +26,13 @@ export const USAGE_COMMANDS: CommandSpec[] = [
       "--json": "Print the totals and the rows",
     },
     start: "fast",
+    tuning: "heavy",
   },
   {
     name: "statusline",
     summary: "Print Claude Code's statusline, from the JSON on standard input",
     flags: { "--wrap COMMAND": "Collect the readings, but show that command's line" },
     start: "hook",
+    tuning: "instant",
   },
 ];

@@ -7,7 +7,7 @@ export interface Shortcut {
   name: string;
   file: string;
   silent: boolean;
-  flags?: string | undefined;
+  flags: string;
 }
 
 const DENO_RUN = "run -A -q --no-config";
@@ -18,7 +18,7 @@ const DENO_RUN = "run -A -q --no-config";
  */
 export function posixLauncher(folder: string, shortcuts: Shortcut[]): string {
   const cases = shortcuts.map(({ name, file, silent, flags }) =>
-    `  "${name} "*) bundle=${file}${silent ? " silent=1" : ""}${flags ? ` flags=${quote(flags, "sh")}` : ""} ;;`
+    `  "${name} "*) bundle=${file}${silent ? " silent=1" : ""} flags=${quote(flags, "sh")} ;;`
   );
   return `#!/bin/sh
 # Written by "vibemon install", which replaces it at each upgrade.
@@ -57,23 +57,23 @@ exit 0
 
 /** The same for Windows, where `setlocal` keeps the changes from the caller. */
 export function windowsLauncher(folder: string, shortcuts: Shortcut[]): string {
-  const cases = shortcuts.map(({ name, file, silent }) => {
+  const cases = shortcuts.map(({ name, file, silent, flags }) => {
     const given = name.includes(" ") ? "%~1 %~2" : "%~1";
-    return `if "${given}"=="${name}" set "bundle=${file}"${silent ? '& set "silent=1"' : ""}`;
+    return `if "${given}"=="${name}" set "bundle=${file}"& set "flags=${flags}"${silent ? '& set "silent=1"' : ""}`;
   });
   return [
     "@echo off",
     'rem Written by "vibemon install", which replaces it at each upgrade.',
     "setlocal",
     `set "folder=%~dp0..\\versions\\${folder.split(/[\\/]/).at(-1)}"`,
-    'set "bundle=main.js"& set "silent="',
+    'set "bundle=main.js"& set "flags="& set "silent="',
     ...cases,
     `set "${SAVED}NAMES=PWD NODE_OPTIONS NODE_CHANNEL_FD DENO_DIR DENO_V8_FLAGS DENO_COMPAT USERPROFILE"`,
     `for %%N in (%${SAVED}NAMES%) do (call set "${SAVED}%%N=%%%%N%%"& set "%%N=")`,
     `set "${SAVED}PWD=%CD%"& set "USERPROFILE=%folder%"& set "DENO_DIR=%folder%\\cache"& set "DENO_NO_UPDATE_CHECK=1"`,
     // One line, read before it runs: an upgrade may replace this file while Deno is running.
-    `if defined silent ("%folder%\\deno.exe" ${DENO_RUN} "%folder%\\%bundle%" %* 2>nul & exit /b 0)`,
-    `"%folder%\\deno.exe" ${DENO_RUN} "%folder%\\%bundle%" %* & call exit /b %%errorlevel%%`,
+    `if defined silent ("%folder%\\deno.exe" ${DENO_RUN} %flags% "%folder%\\%bundle%" %* 2>nul & exit /b 0)`,
+    `"%folder%\\deno.exe" ${DENO_RUN} %flags% "%folder%\\%bundle%" %* & call exit /b %%errorlevel%%`,
     "",
   ].join("\r\n");
 }
