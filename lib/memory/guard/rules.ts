@@ -74,9 +74,10 @@ function sharedTempFile({ kind, path, folder }: Use, { tempFolder }: Situation):
 
 // A folder that is not known is not outside. Links are followed as far as the path exists.
 function isOutside(path: string, home: string): boolean {
+  // The top stays as it is written: to Windows, "C:" is the working folder on that drive.
   const follow = (part: string): string =>
-    realPath(part) ?? (parentOf(part) === part ? part : `${follow(parentOf(part))}/${baseName(part)}`);
-  return path !== UNKNOWN && !isWithin(follow(path), home);
+    parentOf(part) === part ? part.replace(/\/$/, "") : realPath(part) ?? `${follow(parentOf(part))}/${baseName(part)}`;
+  return path !== UNKNOWN && !isWithin(follow(path), follow(home));
 }
 
 function show(path: string): string {

@@ -309,6 +309,24 @@ Deno.test("the guard follows links to tell inside from outside", { ignore: Deno.
   Deno.removeSync(top, { recursive: true });
 });
 
+Deno.test(
+  "the guard reads a Windows home in each of Git Bash's spellings",
+  { ignore: Deno.build.os !== "windows" },
+  () => {
+    const top = Deno.realPathSync(Deno.makeTempDirSync());
+    const home = `${top.replaceAll("\\", "/")}/notes`;
+    Deno.mkdirSync(home);
+    const [situation, drive] = [{ home, cwd: home, userHome: top, keepsFolder: true }, `/${home[0].toLowerCase()}`];
+    for (const folder of [home, drive + home.slice(2), `${top}\\notes`, home.toUpperCase()]) {
+      assert.equal(refusalOf(`cd '${folder}' && touch reports/a.md; cd ~/notes/new`, situation), undefined, folder);
+    }
+    for (const folder of ["~", "..", drive, `${drive}/missing`]) {
+      assert.match(refusalOf(`cd ${folder}`, situation), /outside its memory home/, folder);
+    }
+    Deno.removeSync(top, { recursive: true });
+  },
+);
+
 Deno.test("the guard reads a long script to its end, and survives deep nesting", () => {
   assert.match(refusalOf(`${"echo line > a.txt\n".repeat(10_000)}cd /etc`, AT_HOME), /subshell/);
   assert.equal(refusalOf(`${"$(".repeat(5_000)}cd /etc${")".repeat(5_000)}`, AT_HOME), undefined);

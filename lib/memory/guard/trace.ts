@@ -46,7 +46,7 @@ export function trace(line: string, variables: Variables): Trace {
 
 /** The absolute path that a path stands for in a folder, or `UNKNOWN`. */
 export function locate(path: string, folder: string): string {
-  const native = IS_WINDOWS ? path.replace(/^\/([a-z])(?=\/|$)/i, "$1:") : path;
+  const native = IS_WINDOWS ? path.replace(/^\/([a-z])(\/|$)/i, "$1:/") : path;
   const isAbsolute = /^(\/|[a-z]:[\\/])/i.test(native);
   return path.startsWith(UNKNOWN) || (!isAbsolute && folder === UNKNOWN) ? UNKNOWN : resolve(folder, native);
 }
