@@ -1,9 +1,9 @@
 import { currentHome } from "../../lib/memory/home.ts";
 import { reindex } from "../../lib/memory/queue.ts";
+import { counted } from "../../lib/views/phrases.ts";
 
 export default async function memoryReindex(): Promise<void> {
-  const { files, sessions } = await reindex(currentHome());
-  const count = (things: object, noun: string): string =>
-    `${Object.keys(things).length} ${noun}${Object.keys(things).length === 1 ? "" : "s"}`;
-  console.log(`Indexed ${count(sessions, "session")} in ${count(files, "day file")}.`);
+  const index = await reindex(currentHome());
+  const [sessions, files] = [Object.keys(index.sessions).length, Object.keys(index.files).length];
+  console.log(`Indexed ${counted(sessions, "session")} in ${counted(files, "day file")}.`);
 }

@@ -4,9 +4,9 @@ import { didOf, listAccounts, loginRemedy } from "../../lib/scrobble/accounts.ts
 import { LINES_A_MINUTE } from "../../lib/scrobble/drain.ts";
 import { flush } from "../../lib/scrobble/flush.ts";
 import { readLimits } from "../../lib/scrobble/limits.ts";
-import { countLines } from "../../lib/scrobble/notices.ts";
 import { resumePublishing } from "../../lib/scrobble/resume.ts";
 import { listLines } from "../../lib/scrobble/spool.ts";
+import { counted } from "../../lib/views/phrases.ts";
 import type { Input } from "../command.ts";
 import { onlyAccount, sayNews } from "../scrobble.ts";
 
@@ -19,7 +19,7 @@ export default async function scrobbleFlush(input: Input): Promise<number> {
   accounts.forEach(sayNews);
   const longest = Math.max(0, ...accounts.map((did) => listLines(did).length));
   if (longest > LINES_A_MINUTE) {
-    console.error(`${countLines(longest)} are waiting, and ${LINES_A_MINUTE} go out a minute.`);
+    console.error(`${counted(longest, "line")} are waiting, and ${LINES_A_MINUTE} go out a minute.`);
   }
 
   const results = await Promise.all(accounts.map((did) => flush(did, { retryFor })));
@@ -27,7 +27,7 @@ export default async function scrobbleFlush(input: Input): Promise<number> {
   const published = results.reduce((sum, { published }) => sum + published, 0);
   const failures = results.flatMap(({ failure }) => failure ?? []);
   if (published || !failures.length) {
-    console.log(longest ? `Published ${countLines(published)}.` : "Nothing is waiting.");
+    console.log(longest ? `Published ${counted(published, "line")}.` : "Nothing is waiting.");
   }
   for (const failure of failures) console.error(failure);
   resumePublishing();

@@ -2,10 +2,10 @@ import type { Tokens } from "../../lib/agents/spend.ts";
 import { pinHome } from "../../lib/platform/program.ts";
 import { didOf, listAccounts } from "../../lib/scrobble/accounts.ts";
 import { type Post, readPosts } from "../../lib/scrobble/history.ts";
-import { countLines } from "../../lib/scrobble/notices.ts";
 import { resumePublishing } from "../../lib/scrobble/resume.ts";
 import { addTokens } from "../../lib/scrobble/tokens.ts";
 import { type Column, renderTable } from "../../lib/views/columns.ts";
+import { counted } from "../../lib/views/phrases.ts";
 import { formatDuration, UNKNOWN } from "../../lib/views/words.ts";
 import type { Input } from "../command.ts";
 import { currentScreen } from "../screen.ts";
@@ -28,12 +28,12 @@ export default function usage(input: Input): void {
   accounts.forEach(sayNews);
   resumePublishing();
   const posts = accounts.flatMap(readPosts).sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
-  const counted = posts.flatMap(({ tokens }) => tokens ?? []);
-  const totals = counted.length ? counted.reduce((sum, tokens) => addTokens(sum, tokens)) : null;
+  const known = posts.flatMap(({ tokens }) => tokens ?? []);
+  const totals = known.length ? known.reduce((sum, tokens) => addTokens(sum, tokens)) : null;
   if (input.has("json")) return console.log(JSON.stringify({ totals, posts }, null, 2));
   if (!posts.length) return console.log("Nothing has been posted.");
 
-  const rows: Row[] = [...posts.slice(-SHOWN), { text: `Total of ${countLines(posts.length)}`, tokens: totals }];
+  const rows: Row[] = [...posts.slice(-SHOWN), { text: `Total of ${counted(posts.length, "line")}`, tokens: totals }];
   const columns: Column<Row>[] = [
     { heading: "AGO", text: ({ createdAt }) => createdAt ? formatDuration(Date.now() - Date.parse(createdAt)) : "" },
     { heading: "LINE", text: ({ text }) => text, min: 20, rank: 1 },

@@ -1,4 +1,5 @@
-// All that memory needs to know of an agent, besides the format of its transcript.
+// All that memory needs to know of an agent. A new one also needs the format of its transcript in
+// agents/conversations.ts, and its registration in agents/folder_hooks.ts.
 import { FOLDER_SETTINGS } from "../agents/folder_settings.ts";
 import { UserError } from "../platform/errors.ts";
 

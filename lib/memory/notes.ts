@@ -12,6 +12,6 @@ export function readPart(path: string, { bytes, end }: { bytes: number; end?: bo
     // Twice as much, since CRLF line ends shrink.
     const buffer = new Uint8Array(Math.min(size, bytes * 2 + 1));
     if (end) file.seekSync(size - buffer.length, Deno.SeekMode.Start);
-    return new TextDecoder().decode(buffer.subarray(0, file.readSync(buffer) ?? 0)).replaceAll("\r\n", "\n");
+    return new TextDecoder().decode(buffer.subarray(0, file.readSync(buffer) ?? 0)).replace(/\r\n?/g, "\n");
   });
 }

@@ -170,6 +170,7 @@ Deno.test("the top of the repository and the main checkout list secrets too", as
 Deno.test("a secret is found whether its accents are composed or apart", async () => {
   const forms = ["NFC", "NFD"].map((form) => "pässwörd-42".normalize(form));
   for (const listed of forms) assert.equal(await redactorOf([listed])(forms.join(" ")), `${MASK} ${MASK}`);
+  assert.equal(await redactorOf(["two\xa0words"])("two words"), MASK);
 });
 
 Deno.test("an editor's swap file, or an encrypted copy of a .env file, stops nothing", async () => {

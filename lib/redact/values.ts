@@ -7,13 +7,19 @@ export interface Setting {
 }
 
 const SECRET_NAME = /secret|token|passw|passphrase|credential|private|(^|_)(pass|pwd|pin|auth|salt)($|_)|key$/i;
-/** AUTH_URL says where a secret is used, and TOKEN_FILE where it is kept. */
-const PLACE_NAME = /_(url|uri|host|domain|file|path|dir|sock|header|name|user)$|^pwd$/i;
+/** Last words of a name. AUTH_URL says where a secret is used, and TOKEN_FILE where it is kept. */
+const PLACES = "url uri host domain file path dir sock header name user".split(" ");
 /** These choose among values that everyone knows, such as "us-east-1". */
-const CHOICE_NAME =
-  /(^|_)(region|model|tz|timezone|lang|locale|level|version|env|mode|type|provider|driver|algorithm|method|tokenizer|ttl|timeout|max_\w+)$/i;
-const STOCK_VALUE =
-  /^(true|false|null|none|undefined|enabled?|disabled?|default|auto|debug|info|warn(ing)?|error|dev(elopment)?|prod(uction)?|staging|test(ing)?|local(host)?|main|master|pass(word)?|secret|root|admin|user|guest|postgres|mysql|redis|example|change-?me|\$\{?[A-Z_]+\}?|(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0)(:\d+)?\/?)$/i;
+const CHOICES = [
+  "region model tz timezone lang locale level version env mode",
+  "type provider driver algorithm method tokenizer ttl timeout",
+].flatMap((line) => line.split(" "));
+const STOCK_WORDS = [
+  "true false null none undefined enable enabled disable disabled default auto debug info warn warning error",
+  "dev development prod production staging test testing local main master",
+  "pass password secret root admin user guest postgres mysql redis example changeme change-me",
+].flatMap((line) => line.split(" "));
+const VARIABLE_OR_LOOPBACK = /^(\$\{?[A-Z_]+\}?|(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0)(:\d+)?\/?)$/i;
 const WORD_OR_NUMBER = /^(\p{Lu}?\p{Ll}{1,14}|[\d.]{1,7})$/u;
 
 const SHORTEST_SECRET = 4;
@@ -28,7 +34,8 @@ const SHORTEST_LINE = 16;
  */
 export function isSecret({ name, value }: Setting, { inVault }: { inVault: boolean }): boolean {
   if (value.trim().length < SHORTEST_SECRET || isStockValue(value)) return false;
-  if (!inVault && value.length <= LONGEST_CHOICE && CHOICE_NAME.test(name)) return false;
+  const isChoice = CHOICES.includes(wordsOf(name).at(-1)!) || wordsOf(name).includes("max");
+  if (isChoice && !inVault && value.length <= LONGEST_CHOICE) return false;
   const isCount = /^\d{1,5}$/.test(value) && !/pass|pin/i.test(name);
   if (inVault || isSecretName(name)) return !isCount;
   return value.length >= SHORTEST_UNNAMED && !WORD_OR_NUMBER.test(value);
@@ -36,7 +43,7 @@ export function isSecret({ name, value }: Setting, { inVault }: { inVault: boole
 
 /** Whether so many projects have this value, or ship it as their password, that masking it would hide only words. */
 export function isStockValue(value: string): boolean {
-  return STOCK_VALUE.test(value);
+  return STOCK_WORDS.includes(value.toLowerCase()) || VARIABLE_OR_LOOPBACK.test(value);
 }
 
 /** The variables that may be secrets. Most of an environment is not, so this goes by their names. */
@@ -52,7 +59,7 @@ export function spellingsOf(value: string): string[] {
   const inAscii = escaped.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   const lines = value.split(/\r?\n/).map((line) => line.trim()).filter((line) => line.length >= SHORTEST_LINE);
   const inUrl = attempt(() => encodeURIComponent(value)) ?? value;
-  const accented = inAscii === escaped ? [] : [value.normalize("NFC"), value.normalize("NFD")];
+  const accented = inAscii === escaped ? [] : ["NFC", "NFD", "NFKC"].map((form) => value.normalize(form));
   const forJson = [escaped, inJson(escaped), inAscii, escaped.replaceAll("/", "\\/")];
   return [value, ...accented, ...forJson, inUrl, ...inBase64(value), ...lines];
 }
@@ -83,11 +90,15 @@ export function readingsOfJson(value: unknown, name: string = ""): Setting[] {
 }
 
 function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(name) && !PLACE_NAME.test(name);
+  return name !== "PWD" && SECRET_NAME.test(name) && !PLACES.includes(wordsOf(name).at(-1)!);
+}
+
+function wordsOf(name: string): string[] {
+  return name.toLowerCase().split("_");
 }
 
 function passwordIn(url: string): Setting[] {
-  const value = url.match(/:\/\/[^\s:/]*:(\S{1,1024})@/)?.[1];
+  const value = url.includes("@") && url.match(/:\/\/[^\s:/]*:(\S{1,1024})@/)?.[1];
   return value ? [{ name: "", value }, { name: "", value: attempt(() => decodeURIComponent(value)) ?? value }] : [];
 }
 

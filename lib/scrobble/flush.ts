@@ -1,9 +1,9 @@
 // Publishing in the foreground, for `flush` and `post --wait`.
 import { messageOf } from "../platform/errors.ts";
+import { counted } from "../views/phrases.ts";
 import { plain } from "../views/words.ts";
 import { isSignedIn, loginRemedy, readSignIn, settleSignIn } from "./accounts.ts";
 import { drain, readProgress } from "./drain.ts";
-import { countLines } from "./notices.ts";
 import { sendLine } from "./send.ts";
 import { listLines } from "./spool.ts";
 import { withSpoolLock } from "./store.ts";
@@ -26,7 +26,7 @@ export async function flush(did: string, { retryFor, only }: { retryFor: number;
   const published = lines.filter((file) => file <= lastSent && !shelved.has(file)).length;
   if (published === lines.length) return { published };
   const name = readSignIn(did)?.name ?? did;
-  const unsent = `${countLines(lines.length - published)} for ${name}`;
+  const unsent = `${counted(lines.length - published, "line")} for ${name}`;
   if (!why) return { published, failure: `Could not publish ${unsent}.` };
   const remedy = isSignedIn(did)
     ? "It will be tried again, so do not post it twice."

@@ -1,5 +1,6 @@
 // What happened to an account's lines while nobody was looking. The next command says it, once.
 import { remove } from "../platform/files.ts";
+import { counted } from "../views/phrases.ts";
 import { plain } from "../views/words.ts";
 import { accountPath, appendRow, readRows } from "./store.ts";
 
@@ -20,12 +21,7 @@ export function takeNotices(did: string): string[] {
   if (notices.length) remove(pathOf(did));
   const counts = new Map<string, number>();
   for (const { message, count } of notices) counts.set(message, (counts.get(message) ?? 0) + count);
-  return [...counts].map(([message, count]) => plain(message.replace("{lines}", countLines(count))));
-}
-
-/** "1 line", "3 lines". */
-export function countLines(count: number): string {
-  return `${count} line${count === 1 ? "" : "s"}`;
+  return [...counts].map(([message, count]) => plain(message.replace("{lines}", counted(count, "line"))));
 }
 
 function pathOf(did: string): string {

@@ -1,9 +1,9 @@
 // An account's state, for `scrobble status` and `doctor`.
 import type { Finding } from "../agents/agent.ts";
+import { counted, joined } from "../views/phrases.ts";
 import { formatDuration } from "../views/words.ts";
 import { didOf, isKnown, listAccounts, loginRemedy, readSignIn, settleSignIn, timeLeft } from "./accounts.ts";
 import { readProgress } from "./drain.ts";
-import { countLines } from "./notices.ts";
 import { listLines, sweepLines } from "./spool.ts";
 import { withSpoolLock } from "./store.ts";
 
@@ -61,11 +61,11 @@ export function statusOfAll(named: string | undefined, now: number): AccountStat
 export function findingsOf(status: AccountStatus, now: number): Finding[] {
   const { name, waiting, failure, expired, failed } = status;
   const subject = `Scrobble as ${name}`;
-  const counts = [
-    waiting ? `${countLines(waiting)} waiting` : "nothing waiting",
+  const counts = joined([
+    waiting ? `${counted(waiting, "line")} waiting` : "nothing waiting",
     expired && `${expired} expired`,
     failed && `${failed} failed`,
-  ].filter(Boolean).join(", ");
+  ], ", ");
   const { message, remedy } = describeSignIn(status, now);
   const findings: Finding[] = [{ level: remedy ? "warning" : "ok", subject, message: `${message}; ${counts}`, remedy }];
   if (failure && status.signIn === "active") {

@@ -23,7 +23,10 @@ sandboxTest("init needs consent, leaves git clean, and remove undoes it but keep
 
   const home = await memoryHome(box);
   assert.doesNotMatch(await home.ok("init", "--yes"), /Created|Updated/);
-  assert.equal(box.json(`${cwd}/.codex/hooks.json`).hooks.SessionEnd[0].hooks[0].timeout, 3);
+  const timeouts = (file) =>
+    Object.fromEntries(Object.entries(box.json(file).hooks).map(([event, [group]]) => [event, group.hooks[0].timeout]));
+  assert.deepEqual(timeouts(settings), { SessionStart: 15, SessionEnd: 30, PreCompact: 30, PreToolUse: 5 });
+  assert.deepEqual(timeouts(`${cwd}/.codex/hooks.json`), { ...timeouts(settings), SessionEnd: 3 });
   for (const file of [".state/secrets/.env", ".env"]) box.write(`${cwd}/${file}`, "A=b\n");
   box.append("one.jsonl", ...turn("Fix the total"));
   await home.end("one");
@@ -71,7 +74,7 @@ sandboxTest("the brief has its parts in order, and fits 10 KB whatever they hold
   await home.end("one");
   box.write(
     `${home.cwd}/reports/${today()}-sales.md`,
-    "\uFEFFSales rose.\r\n\r\n" + "売上の段落です。\r\n\r\n".repeat(20_000),
+    "\uFEFFSales rose.\r\r\n" + "売上の段落です。\r\n\r\n".repeat(20_000),
   );
   box.write(`${home.cwd}/reports/2026-01-05-plan.md`, "Prices are in cents.");
   box.write(`${home.cwd}/reports/2026-01-06-old.md`, "Neither today's nor pinned.");
@@ -173,6 +176,7 @@ sandboxTest("pin and search say what was wrong, and print notes as plain text", 
   box.write(`${home.cwd}/reports/2026-01-05-b.md`, "total");
   assert.match(await failure("pin", "2026-01-05"), /could be .*-a\.md or .*-b\.md/);
   assert.match(await failure("pin", "../.env"), /Cannot find the report/);
+  assert.match(await failure("unpin"), /name a report/);
   assert.match(await failure("unpin", "a"), /pinned reports are: none/);
   assert.equal(await home.ok("search", "(a+b)", "café"), "reports/2026-01-05-a.md:2: The CAFÉ total (a+b)  [2J\n");
   assert.equal((await home.ok("search", "total", "--limit", "1")).split("\n").length, 2);
@@ -189,6 +193,7 @@ sandboxTest("no input makes a hook fail or speak", async (box) => {
     home.hook("session-start", {}, { agent: "other" }),
     home.hook("session-start", {}, { cwd: box.home }),
     home.end("never-prompted"),
+    home.hook("capture", { session_id: "s", agent_id: "sub", transcript_path: box.append("s.jsonl", ...turn("Sub")) }),
   ];
   for (const result of await Promise.all(calls)) assert.deepEqual(result, SILENT);
   assert.deepEqual(home.dayFiles(), []);

@@ -6,7 +6,7 @@ import { BOT, keepHubAway, scrobbling } from "../support/scrobble.ts";
 import { POSIX, sandboxTest } from "../support/test.ts";
 
 const SESSIONS = ".vibemon/scrobble/sessions";
-const IN_SESSION = { env: { CLAUDE_CODE_SESSION_ID: "s1" } };
+const IN_SESSION = { env: { CLAUDE_CODE_SESSION_ID: "s1", VIBESCROBBLE_MODEL: "the-session-s" } };
 
 /** Calls the hook as Claude Code would, and gives what it printed. */
 function hookOf(box, cwd) {
@@ -54,6 +54,9 @@ sandboxTest("a session is told once how to post, or once what is missing", async
   assert.match(missing[2], /daemon/);
 
   using _daemon = Deno.listen({ transport: "unix", path: box.env.DIDBOT_SOCK });
+  Deno.mkdirSync(box.path("didbot-agent"));
+  Deno.symlinkSync(box.env.DIDBOT_SOCK, box.path("didbot-agent/agent.sock"));
+  assert.match(await start("s7", { ...unset, DIDBOT_SOCK: undefined, XDG_RUNTIME_DIR: box.home }), /didbot oauth/);
   assert.match(await start("s5"), /login --as <your DID>.*didbot oauth approve/);
   assert.doesNotMatch(await start("s6", {}), /didbot/);
 }, POSIX);
@@ -104,13 +107,16 @@ sandboxTest(
 
     await hook("SessionEnd");
     assert.deepEqual([...Deno.readDirSync(box.path(`${SESSIONS}/s1`))].map(({ name }) => name), ["voice.jsonl"]);
-    await hook("SessionStart", { session_id: "s2" });
-    for (const [session, days] of [["s1", 31], ["s2", 29]]) {
+    const resumed = { input: { session_id: "s1", cwd }, env: { VIBESCROBBLE_AS: undefined } };
+    assert.match(await ok(["statusline"], resumed), /^shopbot.test 🏁 Made up by a script/);
+    for (const [session, days] of [["s1", 31], ["s2", 29], ["busy", 31]]) {
+      if (session !== "s1") await hook("SessionStart", { session_id: session });
       const then = new Date(Date.now() - days * 86_400_000);
       Deno.utimeSync(box.path(`${SESSIONS}/${session}`), then, then);
     }
+    await calls("🔧 Still here", { session_id: "busy" });
     await hook("SessionStart", { session_id: "s3" });
-    assert.deepEqual(["s1", "s2"].map((session) => box.has(`${SESSIONS}/${session}`)), [false, true]);
+    assert.deepEqual(["s1", "s2", "busy"].map((session) => box.has(`${SESSIONS}/${session}`)), [false, true, true]);
   },
   POSIX,
 );

@@ -129,6 +129,8 @@ sandboxTest("lines that are dropped, expire or are refused are each reported onc
   assert.match(next.stderr, /^Dropped the oldest 1 line: at most 2/);
 
   const [oldest] = files("spool");
+  const usual = { retryFor: 30, giveUp: 600, maxAge: 86_400, maxItems: 1000 };
+  assert.deepEqual(box.json(`${folder()}/spool/${files("spool").at(-1)}`).limits, usual);
   Deno.renameSync(`${folder()}/spool/${oldest}`, `${folder()}/spool/${oldest.replace(/\.\d+\./, ".1.")}`);
   const status = await ok(["status"]);
   assert.match(status, /2 lines waiting, 1 expired[^]*Moved 1 line to \S+expired: waited too long/);

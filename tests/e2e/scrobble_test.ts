@@ -5,6 +5,7 @@ import { launchBrowser } from "../support/browser.ts";
 import { until } from "../support/sandbox.ts";
 import { addressIn, BOT, scrobbling } from "../support/scrobble.ts";
 import { LINUX, sandboxTest } from "../support/test.ts";
+import { openTerminal } from "../support/tmux.ts";
 
 /** The publishers that this sandbox's hub has started. */
 function publishersOf({ pid }) {
@@ -95,7 +96,7 @@ sandboxTest("scrobbling in the real Claude Code", async (box, { step }) => {
   const post = (text, output_tokens) => ({
     tools: [{
       name: "Bash",
-      input: { command: `sleep 0.5; ${box.program} scrobble post "${text}"`, description: "Post" },
+      input: { command: `sleep 0.5; ${box.program} scrobble post '${text}'`, description: "Post" },
     }],
     usage: { output_tokens },
   });
@@ -159,4 +160,14 @@ sandboxTest("scrobbling in the real Claude Code", async (box, { step }) => {
     assert.equal(text, "🍴 Forked");
     assert.equal(tokens.outputTokens, 30);
   });
+}, LINUX);
+
+sandboxTest("scrobbling everywhere is asked about twice, and Enter alone declines", async (box) => {
+  const terminal = await openTerminal(box, [...box.command, "scrobble", "enable", "--everywhere"]);
+  await terminal.shows(/Every line is public[^]*Let agents in every folder post publicly/);
+  await terminal.press("y");
+  await terminal.shows(/private repositories.*Are you sure/);
+  await terminal.press("Enter");
+  await terminal.shows(/dead \(status 1/);
+  assert.ok(!box.has(".claude/settings.json"));
 }, LINUX);

@@ -1,11 +1,12 @@
 // The memory hooks, as the agents run them: through the installed launcher.
 import assert from "node:assert/strict";
+import { TUNINGS } from "../../../cli/command.ts";
 import { FIXTURES } from "../../support/fixtures.ts";
 import { memoryHome, turn } from "../../support/memory.ts";
 import { Sandbox } from "../../support/sandbox.ts";
 import { emptyScript, median, timeInTurns } from "../measure.ts";
 
-const TRANSCRIPT_BYTES = 500_000_000;
+const TRANSCRIPT_BYTES = 580_000_000;
 
 export default async function memory({ report }) {
   await using box = new Sandbox();
@@ -47,19 +48,20 @@ async function hugeTranscript(box, { home, report }) {
   for (let size = 0; size < TRANSCRIPT_BYTES; size += recording.length) {
     box.write("huge.jsonl", recording, { append: true });
   }
+  // The line separator makes V8 keep the text in two bytes a character.
+  box.append("huge.jsonl", ...turn("A long paste,\u2028pasted ".repeat(900_000)));
   const start = performance.now();
   await home.end("huge");
-  report("first capture of 500 MB: the hook returns", performance.now() - start, { unit: "ms", max: 3000 });
+  report("first capture of 600 MB: the hook returns", performance.now() - start, { unit: "ms", max: 3000 });
   await home.caughtUp();
-  report("first capture of 500 MB: done in the background", (performance.now() - start) / 1000, { unit: "s" });
+  report("first capture of 600 MB: done in the background", (performance.now() - start) / 1000, { unit: "s" });
 
-  // The hook is too brief to be watched from outside, so the bundle reports its own peak as it exits.
-  const bundle = `${box.path(".vibemon/versions")}/${box.json(".vibemon/installed.json").build}/memory-capture.js`;
-  const measured = box.write(
-    "measured.js",
-    `addEventListener("unload", () => console.log(Deno.readTextFileSync("/proc/self/status").match(/VmHWM:\\s+(\\d+)/)[1] / 1024));
-    await (await import(${JSON.stringify(`file://${bundle}`)})).default(["claude"]);`,
-  );
+  const job = { version: 1, agent: "claude", session: "again", transcript: box.path("huge.jsonl") };
+  box.write(`${home.cwd}/.state/memory/queue/1.json`, job);
+  const peak = await peakOf(box, { bundle: "memory-catch-up", word: home.cwd, tuning: "small" });
+  assert.match(home.captured(), /session again .*[^]*A long paste/);
+  report("first capture of 600 MB with a 20 MB line: peak memory", peak, { unit: "MB", max: 150 });
+
   const [times, peaks] = [[], []];
   for (let round = 0; round < 5; round++) {
     const addTurns = () =>
@@ -70,14 +72,24 @@ async function hugeTranscript(box, { home, report }) {
     times.push(performance.now() - began);
     addTurns();
     const input = { session_id: "huge", transcript_path: box.path("huge.jsonl") };
-    peaks.push(
-      parseFloat(
-        (await box.exec([Deno.execPath(), "run", "-A", "-q", "--no-config", measured], { cwd: home.cwd, input }))
-          .stdout,
-      ),
-    );
+    peaks.push(await peakOf(box, { bundle: "memory-capture", word: "claude", tuning: "eager", cwd: home.cwd, input }));
   }
   assert.equal(home.captured().split("Use [redacted]").length - 1, 200);
   report("capturing 20 new turns of that transcript", median(times), { unit: "ms", max: 1000 });
   report("its peak memory", Math.max(...peaks), { unit: "MB", max: 150 });
+}
+
+// A hook is too brief to be watched from outside, so its bundle reports its own peak as it exits.
+async function peakOf(box, { bundle, word, tuning, ...options }) {
+  const folder = `${box.path(".vibemon/versions")}/${box.json(".vibemon/installed.json").build}`;
+  const script = box.write(
+    "measured.js",
+    `addEventListener("unload", () => console.log(Deno.readTextFileSync("/proc/self/status").match(/VmHWM:\\s+(\\d+)/)[1] / 1024));
+    await (await import(${JSON.stringify(`file://${folder}/${bundle}.js`)})).default([${JSON.stringify(word)}]);`,
+  );
+  const { stdout } = await box.exec(
+    [Deno.execPath(), "run", "-A", "-q", "--no-config", TUNINGS[tuning], script],
+    options,
+  );
+  return parseFloat(stdout);
 }
