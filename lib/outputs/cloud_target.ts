@@ -1,5 +1,5 @@
 // The two targets that take a token at POST /api/status.
-import { cut, sessionFieldsOf, type StatusPayload } from "./payload.ts";
+import { forHub, type StatusPayload } from "./payload.ts";
 import type { Report } from "./report.ts";
 import { request, secureAddress, usableToken } from "./request.ts";
 import { Refusal, type Target } from "./target.ts";
@@ -18,8 +18,7 @@ export function hubTarget(url: string, token: string): Target {
   return {
     perSession: true,
     remedy: 'Check that "vibemon hub serve" runs there. If the token was refused, run "vibemon login --hub URL".',
-    send: (payload: StatusPayload, report: Report): Promise<void> =>
-      post({ ...payload, project: cut(report.session.project ?? report.project, 128), ...sessionFieldsOf(report) }),
+    send: (payload: StatusPayload, report: Report): Promise<void> => post(forHub(payload, report)),
   };
 }
 

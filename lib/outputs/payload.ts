@@ -38,8 +38,8 @@ export interface StatusPayload extends Usage {
   heartbeat?: true;
 }
 
-/** What one hub tells another on top of that. */
-export interface SessionFields {
+/** What one hub tells another. */
+export interface HubPayload extends StatusPayload {
   host: string;
   agent: string;
   sessionId: string;
@@ -77,16 +77,21 @@ export function payloadOf(report: Report, { at, accounts, heartbeat }: Moment): 
   };
 }
 
-/** The fields for another hub. An id that may be a folder or a chat's address goes as a hash. */
-export function sessionFieldsOf({ session, since, ended }: Report): SessionFields {
+/** The payload for another hub. An id that may be a folder or a chat's address goes as a hash. */
+export function forHub(payload: StatusPayload, { session, project, since, ended, isRoutine }: Report): HubPayload {
   return {
+    ...payload,
+    project: cut(session.project ?? project, 128),
     host: cut(session.host, 128),
     agent: cut(session.agent, 64),
     sessionId: /^[\w.-]{1,128}$/.test(session.id) ? session.id : sha256(session.id).slice(0, 32),
     outcome: session.outcome,
-    since: new Date(since).toISOString(),
+    // The other hub ages a finished turn for itself, from its end.
+    since: session.outcome || ended ? new Date(since).toISOString() : session.since,
     seen: session.outcome === null ? session.state === "alert" && session.signal === "idle" : !session.unread,
     ended,
+    // There it would signal a finish, which here it does not.
+    ...(isRoutine && session.outcome === "completed" && { state: "idle", outcome: null }),
   };
 }
 

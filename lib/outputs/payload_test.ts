@@ -4,7 +4,7 @@ import { ACCOUNT, report, row } from "../../tests/support/reports.ts";
 import { readIncoming } from "../hub/fleet/incoming.ts";
 import { newActivity } from "../session/activity.ts";
 import { boardStatus } from "./board_protocol.ts";
-import { payloadOf, sessionFieldsOf, terminalIdOf } from "./payload.ts";
+import { forHub, payloadOf, terminalIdOf } from "./payload.ts";
 import { reportOf } from "./report.ts";
 
 const at = Date.parse("2026-10-01T10:00:00Z");
@@ -61,7 +61,16 @@ Deno.test("usage keeps its precision and its zeros, and leaves out what is over 
 Deno.test("no title or path is sent, even as a session's id or a model's name", () => {
   const session = { title: "private", cwd: "/private/demo", branch: "private", model: "/private/qwen.gguf" };
   const made = report("working", { id: "/private/demo", session });
-  assert.doesNotMatch(JSON.stringify([payloadOf(made, { at, accounts: [] }), sessionFieldsOf(made)]), /private/);
+  assert.doesNotMatch(JSON.stringify(forHub(payloadOf(made, { at, accounts: [] }), made)), /private/);
+});
+
+Deno.test("the finish of a scheduled turn is no news to another hub, and its failure is", () => {
+  const sent = (outcome) => {
+    const made = reportOf(row({ state: "done", outcome }), followed({ routine: true }));
+    return forHub(payloadOf(made, { at, accounts: [] }), made);
+  };
+  assert.partialDeepStrictEqual(sent("completed"), { state: "idle", outcome: null });
+  assert.partialDeepStrictEqual(sent("failed"), { state: "done", outcome: "failed" });
 });
 
 Deno.test("terminalId is one that Desktop takes, or empty", () => {
@@ -78,7 +87,7 @@ Deno.test("any text gives a payload that a hub takes, and a line that fits the f
       const session = { tool: words, model: words, character: words, host: words, context };
       const made = report("notification", { project: words, session });
       const payload = payloadOf(made, { at, accounts: [] });
-      assert.equal(typeof readIncoming(JSON.stringify({ ...payload, ...sessionFieldsOf(made) }), at), "object");
+      assert.equal(typeof readIncoming(JSON.stringify(forHub(payload, made)), at), "object");
       const line = boardStatus({
         ...payload,
         usage5h: 99.5,

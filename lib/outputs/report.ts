@@ -17,6 +17,8 @@ export interface Report {
   /** Only the passing of time made it idle, which displays work out for themselves. */
   aged: boolean;
   ended: boolean;
+  /** The agent began the turn on a schedule of its own. */
+  isRoutine: boolean;
   project: string;
   account: AccountRef;
   /** VibeMon's id for the folder and account, which several sessions can share. */
@@ -43,6 +45,7 @@ export function reportOf(session: SessionView, followed: Followed | undefined): 
     since: activity.ended ? Math.max(activity.since, activity.heardAt) : activity.since,
     aged: (state === "idle" || state === "sleep") && activity.manual !== state,
     ended: activity.ended,
+    isRoutine: facts.routine ?? false,
     project,
     account,
     sourceId: `agent:${sha256([account.provider, account.id, instance, folder, project, ...clawAgent].join("\0"))}`,
