@@ -61,7 +61,7 @@ export const SCROBBLE_COMMANDS: CommandSpec[] = [
     hidden: true,
     start: "hook",
   },
-  { name: "scrobble publish", summary: "Be the hub's publisher", hidden: true, start: "fast" },
+  { name: "scrobble publish", summary: "Be the hub's publisher", hidden: true, start: "fast", tuning: "small" },
   { name: "scrobble board", summary: "Fetch the board's count for the statusline", hidden: true, start: "fast" },
   {
     name: "scrobble await-login",

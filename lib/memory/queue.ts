@@ -39,7 +39,7 @@ export async function captureFromHook(home: string, job: Job): Promise<void> {
   });
 }
 
-/** Makes the queued captures, however long that takes. It never throws. */
+/** Makes the queued captures, however large. It never throws. */
 export async function catchUp(home: string): Promise<void> {
   await recordingFailure(home, async () => {
     using _lock = await lockCaptures(home, CATCH_UP_WAIT_MS);

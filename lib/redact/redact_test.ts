@@ -111,11 +111,21 @@ Deno.test("values are found in every file and under every reading", async () => 
     ".state/secrets/.env":
       "\uFEFFWORD=swordfish\r\nexport QUOTED='two words'\t# why\r\nHASH=abc#def1\r\n# OLD=retired-1\r\n",
     ".env.local":
-      'DB_PASSWORD=first\rDB_PASSWORD=second # new\nCERT="line-one-of-the-cert\nline-two-of-the-cert"\nPIN=4821',
+      'DB_PASSWORD=first\rDB_PASSWORD=second # new\nCERT="line-one-of-the-cert\nline-two-of-the-cert"\nPIN=4821\nMAX_KEY=of-max',
     "projects/shop/api/.env": "DATABASE=mysql://dev:s3cret%21pass@db/shop\nGREETING_KEY = 合言葉は山と川",
     ".claude/settings.local.json": '\uFEFF{"env": {"SERVICE": "a\\"b\\\\c-12345"}}',
   });
-  const values = ["swordfish", "two words", "abc#def1", "retired-1", "first", "second", "line-two-of-the-cert", "4821"];
+  const values = [
+    "swordfish",
+    "two words",
+    "abc#def1",
+    "retired-1",
+    "first",
+    "second",
+    "of-max",
+    "line-two-of-the-cert",
+    "4821",
+  ];
   for (const value of [...values, "s3cret!pass", "合言葉は山と川", 'a"b\\c-12345', 'a\\"b\\\\c-12345']) {
     assert.equal(await redact(`<${value}>`), `<${MASK}>`);
   }

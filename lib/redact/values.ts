@@ -34,9 +34,9 @@ const SHORTEST_LINE = 16;
  */
 export function isSecret({ name, value }: Setting, { inVault }: { inVault: boolean }): boolean {
   if (value.trim().length < SHORTEST_SECRET || isStockValue(value)) return false;
-  const isChoice = CHOICES.includes(wordsOf(name).at(-1)!) || wordsOf(name).includes("max");
+  const isChoice = CHOICES.includes(wordsOf(name).at(-1)!);
   if (isChoice && !inVault && value.length <= LONGEST_CHOICE) return false;
-  const isCount = /^\d{1,5}$/.test(value) && !/pass|pin/i.test(name);
+  const isCount = (wordsOf(name).includes("max") ? /^\d{1,7}$/ : /^\d{1,5}$/).test(value) && !/pass|pin/i.test(name);
   if (inVault || isSecretName(name)) return !isCount;
   return value.length >= SHORTEST_UNNAMED && !WORD_OR_NUMBER.test(value);
 }

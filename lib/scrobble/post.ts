@@ -55,8 +55,8 @@ export async function post(typed: string, { folder, limits, onNotice, ...options
   // Tidying the text can break up a secret that has a tab or a newline in it, so what was typed is checked too.
   if (await holdsSecret(`${typed}\n${text}`, { folder, depth: SECRETS_DEPTH })) {
     throw new UserError(
-      "Cannot post this line: it holds a key or password, or a value from a .env file, the local settings or the environment. " +
-        "Every line is public, so say it without that.",
+      "Cannot post this line: it holds a key or password, or a value from a .env file, the local settings " +
+        "or the environment. Every line is public, so say it without that.",
     );
   }
   const did = didOf(account);

@@ -72,7 +72,7 @@ async function hugeTranscript(box, { home, report }) {
     times.push(performance.now() - began);
     addTurns();
     const input = { session_id: "huge", transcript_path: box.path("huge.jsonl") };
-    peaks.push(await peakOf(box, { bundle: "memory-capture", word: "claude", tuning: "eager", cwd: home.cwd, input }));
+    peaks.push(await peakOf(box, { bundle: "memory-capture", word: "claude", tuning: "brief", cwd: home.cwd, input }));
   }
   assert.equal(home.captured().split("Use [redacted]").length - 1, 200);
   report("capturing 20 new turns of that transcript", median(times), { unit: "ms", max: 1000 });
