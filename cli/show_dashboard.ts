@@ -1,10 +1,8 @@
 import type { HubAddress } from "../lib/hub/address.ts";
 import { askHub, ensureHub } from "../lib/hub/client.ts";
-import { HEAD, type Page } from "../lib/hub/page.ts";
+import { writePage } from "../lib/hub/page.ts";
 import { defaultBrowserFolder, hasDisplay, openFile } from "../lib/platform/browser.ts";
-import { replaceFile } from "../lib/platform/files.ts";
 import { shortPath } from "../lib/platform/paths.ts";
-import { readAsset } from "../lib/platform/program.ts";
 
 /** The running hub, which has been told to wait for a browser. */
 export async function hubForViewer(): Promise<HubAddress> {
@@ -17,18 +15,6 @@ export async function hubForViewer(): Promise<HubAddress> {
 export async function dashboardUrl(hub: HubAddress): Promise<string> {
   const { pass } = await (await askHub(hub, "/api/v1/sign-in", { method: "POST" })).json();
   return `${hub.url}/?token=${pass}`;
-}
-
-/**
- * Writes the page as a private file that is signed in for good, and returns its path. A browser that reloads a file
- * never runs the page of whoever else may have taken the hub's port.
- */
-export async function writePage({ url, token }: HubAddress, path: string): Promise<string> {
-  const { body, policy }: Page = JSON.parse(await readAsset("dashboard"));
-  const head = `<meta http-equiv="content-security-policy" content="${policy}; connect-src ${url}">` +
-    `<meta name="hub" content="${encodeURIComponent(JSON.stringify({ url, token }))}">`;
-  replaceFile(path, HEAD + head + body);
-  return path;
 }
 
 /** Opens the page in the default browser, as a file of this name. Returns its path if that could be tried. */

@@ -1,8 +1,9 @@
+import { writePage } from "../../lib/hub/page.ts";
 import { appFolder, findChromium, openAppWindow } from "../../lib/platform/app_window.ts";
 import { hasDisplay } from "../../lib/platform/browser.ts";
 import { shortPath } from "../../lib/platform/paths.ts";
 import type { Input } from "../command.ts";
-import { dashboardUrl, forwardingAdvice, hubForViewer, openPage, writePage } from "../show_dashboard.ts";
+import { dashboardUrl, forwardingAdvice, hubForViewer, openPage } from "../show_dashboard.ts";
 
 export default async function widget(input: Input): Promise<void> {
   const hub = await hubForViewer();

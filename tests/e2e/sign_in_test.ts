@@ -44,8 +44,14 @@ sandboxTest("what open gives the browser outlives the hub, and a reload never ru
   assert.ok(!JSON.stringify(neighbour.heard).includes(first.token));
 
   await neighbour.leave();
-  await serve(box, first.port);
-  for (const each of [page, await openPage(browser, file)]) await each.locator(".card.working").waitFor();
+  const second = await serve(box, first.port);
+  await page.locator(".card.working").waitFor();
+
+  await second.kill();
+  const moved = await serve(box);
+  await until(() => box.read(".vibemon/browser/dashboard.html").includes(moved.url));
+  await page.reload();
+  await page.locator(".card.working").waitFor();
 }, LINUX);
 
 sandboxTest("a neighbour's page that is loaded from the hub's port finds nothing that the hub takes", async (box) => {
