@@ -53,11 +53,13 @@ export function parseValue(words: string[], schema: JsonSchema): unknown {
   if (type === "number" || type === "integer") {
     return text.trim() && Number.isFinite(Number(text)) ? Number(text) : text;
   }
-  if (type === "string") return text;
-  if (type === "array" && !text.startsWith("[")) {
+  if (type !== "array") return text;
+  if (!text.startsWith("[")) {
     return words.flatMap(splitList).map((item) => parseValue([item], forms[0]!.items as JsonSchema));
   }
-  return attempt(() => JSON.parse(text)) ?? text;
+  const list = attempt(() => JSON.parse(text));
+  if (list) return list;
+  throw new UserError("Cannot read that list: it is not valid JSON. Put it in single quotes, or give plain words.");
 }
 
 /** The value at a dotted key. */

@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { mutated } from "../../tests/support/mutate.ts";
 import { mockServer, silentServer } from "../../tests/support/targets.ts";
+import { UserError } from "../platform/errors.ts";
 import { sleep } from "../platform/run.ts";
 import { launchCommand, showDesktop } from "./desktop.ts";
 import { deviceFlow } from "./login.ts";
@@ -86,4 +89,19 @@ test("the device flow waits as it is told, and ends when denied or expired", asy
   await assert.rejects(signIn("access_denied"), /denied/);
   await assert.rejects(signIn(), /expired/);
   assert.equal(waits.length, 8);
+});
+
+test("whatever a server answers, the device flow shows only a web page, and ends with a token or a remedy", async () => {
+  let replies;
+  using cloud = mockServer(({ path }) => Response.json(replies[Number(path.endsWith("/token"))]));
+  const offer = { device_code: "d", user_code: "BCDF", verification_uri: cloud.url, interval: 1, expires_in: 3 };
+  await fc.assert(
+    fc.asyncProperty(mutated([offer]), mutated([{ access_token: "vm_new" }]), async (...given) => {
+      replies = given;
+      const options = { invite: ({ page }) => assert.match(page, /^https?:/), wait: (ms) => assert.ok(ms >= 1000) };
+      const result = await deviceFlow(cloud.url, options).catch((error) => error);
+      assert.ok(typeof result === "string" || result instanceof UserError, String(result));
+    }),
+    { seed: 12 },
+  );
 });
