@@ -4,8 +4,10 @@ import { createPatch } from "diff";
 import type { Finding } from "../lib/agents/agent.ts";
 import { UserError } from "../lib/platform/errors.ts";
 import { shortPath } from "../lib/platform/paths.ts";
+import { installedProgram } from "../lib/platform/program.ts";
 import { applyChanges, type Change, type Goal, planChanges } from "../lib/setup/changes.ts";
 import { OUR_PROGRAM } from "../lib/setup/edits.ts";
+import { placeProgram } from "../lib/setup/place_program.ts";
 import { paint, type Style } from "../lib/views/columns.ts";
 import { plain } from "../lib/views/words.ts";
 import type { Input } from "./command.ts";
@@ -38,6 +40,12 @@ export class Dialogue {
     if (this.input.has("yes") || this.dryRun) return true;
     if (!this.interactive) throw new UserError(`${message} There is no terminal to ask in, so add --yes to agree.`);
     return await this.offer(message, initialValue);
+  }
+
+  /** Puts the program into the home, and says so if that changes anything. */
+  async placeProgram(): Promise<void> {
+    if (!await placeProgram(this)) return;
+    console.log(`${this.dryRun ? "Would install" : "Installed"} the program as ${shortPath(installedProgram())}`);
   }
 
   /**

@@ -4,13 +4,12 @@ import { runningHub } from "../lib/hub/address.ts";
 import { browserFolder, hasDisplay } from "../lib/platform/browser.ts";
 import { UserError } from "../lib/platform/errors.ts";
 import { listFolder, remove } from "../lib/platform/files.ts";
-import { homePath, IS_WINDOWS, shortPath, userHome } from "../lib/platform/paths.ts";
+import { homePath, IS_WINDOWS, userHome } from "../lib/platform/paths.ts";
 import { installedProgram } from "../lib/platform/program.ts";
 import { runProgram, sleep, startDetached } from "../lib/platform/run.ts";
 import { commandFor } from "../lib/platform/shell.ts";
 import { planStarter, type Starter, type StarterPlan, STARTERS } from "../lib/setup/autostart.ts";
 import { isSameOwner, listOwners, type Owner } from "../lib/setup/ledger.ts";
-import { placeProgram } from "../lib/setup/place_program.ts";
 import type { Dialogue } from "./dialogue.ts";
 import type { SetupPart } from "./parts.ts";
 
@@ -31,9 +30,7 @@ export async function installStarter(
   dialogue: Dialogue,
   { starter, args }: { starter: Starter; args: string[] },
 ): Promise<void> {
-  if (await placeProgram(dialogue)) {
-    console.log(`${dialogue.dryRun ? "Would install" : "Installed"} the program as ${shortPath(installedProgram())}`);
-  }
+  await dialogue.placeProgram();
   const { files, executable, service } = planHere(starter, args);
   const wanted = Object.entries(files).map(([file, content]) => ({ kind: "file" as const, file, content }));
   if (!dialogue.change({ owner: ownerOf(starter), wanted }).length) console.log(`The ${starter} is up to date.`);

@@ -5,7 +5,6 @@ import { exists } from "../../lib/platform/files.ts";
 import { homePath, shortPath } from "../../lib/platform/paths.ts";
 import { installedProgram } from "../../lib/platform/program.ts";
 import { connectionsOf, madeConnections } from "../../lib/setup/connections.ts";
-import { placeProgram } from "../../lib/setup/place_program.ts";
 import { chooseConnections } from "../choose_agents.ts";
 import type { Input } from "../command.ts";
 import { Dialogue, printFindings } from "../dialogue.ts";
@@ -18,9 +17,6 @@ const TAKEOVER: Finding = {
   message: "its Python hooks were replaced, and your config.json is kept. VibeMon Desktop will offer to reinstall them",
   remedy: 'Answer "Don\'t Ask Again", or every session is reported twice.',
 };
-
-const NOT_OFFERED = "The optional parts were not offered: plan usage checks, the editor extension and lights. " +
-  'For those, run "vibemon install" in a terminal.';
 
 export default async function install(input: Input): Promise<number> {
   const dialogue = new Dialogue(input);
@@ -36,9 +32,7 @@ export default async function install(input: Input): Promise<number> {
     options: { ...one.options, ...one.agent.readOptions?.(input, one.root) },
   }));
   const isFirst = !exists(installedProgram()) && !dialogue.dryRun;
-  if (await placeProgram(dialogue)) {
-    console.log(`${dialogue.dryRun ? "Would install" : "Installed"} the program as ${shortPath(installedProgram())}`);
-  }
+  await dialogue.placeProgram();
   if (!connections.length && !offered.length) {
     console.log(
       `No agent was found. Name one to connect it anyway: ${AGENTS.map(({ name }) => `--${name}`).join(" ")}`,
@@ -50,7 +44,10 @@ export default async function install(input: Input): Promise<number> {
     console.log(`Connected: ${[...new Set(done.map(({ agent }) => agent.label))].join(", ")}`);
   }
   const isNewlyConnected = !dialogue.dryRun && done.some(({ agent }) => !made.includes(agent));
-  if (isNewlyConnected && !dialogue.interactive) console.log(NOT_OFFERED);
+  if (isNewlyConnected && !dialogue.interactive) {
+    const parts = `plan usage checks${input.has("extension") ? "" : ", the editor extension"} and lights`;
+    console.log(`The optional parts were not offered: ${parts}. For those, run "vibemon install" in a terminal.`);
+  }
   printFindings(changes.some(({ takesOver }) => takesOver) && !dialogue.dryRun ? [TAKEOVER, ...findings] : findings);
   // A release's install script says this itself.
   if (isFirst && !Deno.build.standalone && !which.sync("vibemon", { nothrow: true })) {

@@ -1,7 +1,6 @@
-import { AGENTS } from "../../lib/agents/agents.ts";
 import { exists } from "../../lib/platform/files.ts";
 import { installedProgram } from "../../lib/platform/program.ts";
-import { madeConnections } from "../../lib/setup/connections.ts";
+import { madeConnections, unconnectedAgents } from "../../lib/setup/connections.ts";
 import { placeProgram } from "../../lib/setup/place_program.ts";
 import type { Input } from "../command.ts";
 import { runDemo } from "../demo.ts";
@@ -11,9 +10,7 @@ import open from "./open.ts";
 
 export default async function start(input: Input): Promise<void> {
   if (input.has("demo")) return await runDemo();
-  const connected = madeConnections().map(({ agent }) => agent);
-  const waiting = AGENTS.filter((agent) => agent.isPresent() && !connected.includes(agent));
-  if (waiting.length && new Dialogue(input).interactive) await install(input);
+  if (unconnectedAgents().length && new Dialogue(input).interactive) await install(input);
   else if (exists(installedProgram()) && await placeProgram({ dryRun: true })) {
     // Not the program alone: the plugins and hooks belong to its version too.
     await install({ ...input, has: (flag) => flag === "repair" });

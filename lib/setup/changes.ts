@@ -68,11 +68,14 @@ export function pythonBackupOf(file: string): string | undefined {
 function filesOf({ owner, wanted, unwanted = [] }: Goal): string[] {
   const known = Object.entries(readLedger())
     .filter(([, { registrations }]) => registrations.some((made) => isSameOwner(made.owner, owner)));
-  // A file that has nothing to remove is none of our business, even if it is broken.
-  const strays = unwanted.filter((stray) =>
-    stray.kind === "block" || readText(stray.file)?.includes(stray.kind === "hooks" && stray.program || "vibemon")
-  );
-  return [...new Set([...[...wanted, ...strays].map(({ file }) => file), ...known.map(([file]) => file)])];
+  const named = [...wanted, ...unwanted.filter(mayBeThere)];
+  return [...new Set([...named.map(({ file }) => file), ...known.map(([file]) => file)])];
+}
+
+// A file that has nothing to remove is none of our business, even if it is broken.
+function mayBeThere(stray: Registration): boolean {
+  const program = (stray.kind === "hooks" && stray.program) || "vibemon";
+  return stray.kind === "block" || Boolean(readText(stray.file)?.includes(program));
 }
 
 function planFile(file: string, goal: Goal): Change {

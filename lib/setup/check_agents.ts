@@ -1,21 +1,16 @@
 import type { Finding } from "../agents/agent.ts";
-import { AGENTS } from "../agents/agents.ts";
 import { messageOf } from "../platform/errors.ts";
 import { shortPath } from "../platform/paths.ts";
 import { type Change, planChanges } from "./changes.ts";
-import { connectGoal, type Connection, madeConnections } from "./connections.ts";
+import { connectGoal, type Connection, madeConnections, unconnectedAgents } from "./connections.ts";
 import { probeHook, registeredCommands } from "./probe.ts";
 
 /** Whether each connected agent's hooks are in place, are trusted, and work. */
 export async function checkAgents(): Promise<Finding[]> {
-  const made = madeConnections();
-  const unconnected = AGENTS.filter((agent) =>
-    agent.isPresent() && !made.some((connection) => connection.agent === agent)
-  );
-  const findings = (await Promise.all(made.map(checkConnection))).flat();
+  const findings = (await Promise.all(madeConnections().map(checkConnection))).flat();
   const warn = (subject: string, message: string, remedy: string): number =>
     findings.push({ level: "warning", subject, message, remedy });
-  for (const { label, name } of unconnected) {
+  for (const { label, name } of unconnectedAgents()) {
     warn(label, "found, but not connected", `Run "vibemon install --${name}".`);
   }
   if (!findings.length) warn("Agents", "none was found", 'Install a coding agent, then run "vibemon install".');

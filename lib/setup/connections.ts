@@ -19,6 +19,12 @@ export function madeConnections(): Connection[] {
   });
 }
 
+/** The agents that are on this machine and have no connected folder. */
+export function unconnectedAgents(): Agent[] {
+  const connected = madeConnections().map(({ agent }) => agent);
+  return AGENTS.filter((agent) => !connected.includes(agent) && agent.isPresent());
+}
+
 /** The folders that this environment points to, those connected before, and those that sessions have used. */
 export function connectionsOf(agent: Agent, more: string[] = []): Connection[] {
   const made = madeConnections().filter((connection) => connection.agent === agent);
