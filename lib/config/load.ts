@@ -69,7 +69,9 @@ function salvageConfig(values: JsonObject): { config: Config; faults: string[] }
     const result = v.safeParse(ConfigSchema, values, { abortEarly: true });
     if (result.success) return { config: result.output, faults };
     const [issue] = result.issues;
-    const { input, key, value } = issue.path!.find((step) => Array.isArray(step.value)) ?? issue.path!.at(-1)!;
+    // A list goes as a whole, and so does an object that lacks a key.
+    const steps = issue.path!.filter((step) => step.value !== undefined);
+    const { input, key, value } = steps.find((step) => Array.isArray(step.value)) ?? steps.at(-1)!;
     if (value !== null) faults.push(describeIssue(issue));
     delete (input as JsonObject)[key as string];
   }
