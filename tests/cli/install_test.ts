@@ -261,11 +261,12 @@ sandboxTest("install repairs a program file that was cut short", async (box) => 
 sandboxTest("install says at once what will keep the new hooks from running", async (box) => {
   box.write(CLAUDE, { disableAllHooks: true });
   box.write(CODEX, "\uFEFF{}");
+  box.write(".codex/config.toml", "[features]\nhooks =\n");
   box.write(".vscode/extensions/anthropic.claude-code-2.0.14/package.json", {});
   const said = await box.install("claude", "codex");
   assert.match(said, /Claude Code: all hooks are turned off/);
   assert.match(said, /Claude Code: .*anthropic\.claude-code-2\.0\.14 is version 2\.0\.14.*\n +Update or remove/);
-  assert.match(said, /Codex: .*byte order mark/);
+  assert.match(said, /Codex: .*not valid TOML on line 2[^]*Codex: .*byte order mark/);
 });
 
 sandboxTest("a dry run names a plugin without printing it", async (box) => {

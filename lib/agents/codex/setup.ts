@@ -14,7 +14,7 @@ import {
 import { findOnPath } from "../copies.ts";
 import { problemsAmong } from "../findings.ts";
 import { codexProfile } from "./translate.ts";
-import { ourPlaces, readCodexConfig, untrustedEvents } from "./trust.ts";
+import { brokenConfigLine, ourPlaces, readCodexConfig, untrustedEvents } from "./trust.ts";
 
 const SHELL: Shell = shellHere("powershell");
 
@@ -66,7 +66,9 @@ export const codex: Agent = {
     const [file, toml] = [`${root}/hooks.json`, `${root}/config.toml`];
     const config = readCodexConfig(root);
     const strangers = Object.keys(readObject(file) ?? {}).filter((key) => key !== "hooks" && key !== "description");
+    const line = brokenConfigLine(root);
     return problemsAmong(codex.label, [
+      [line !== undefined, `${toml} is not valid TOML on line ${line}`, "Correct that line."],
       [
         asObject(config.features).hooks === false,
         "hooks are turned off",

@@ -1,5 +1,5 @@
 // Codex skips a hook without a word until the user has trusted it. We only ever read that trust.
-import { parse } from "smol-toml";
+import { parse, TomlError } from "smol-toml";
 import { attempt } from "../../platform/errors.ts";
 import { readObject, readText } from "../../platform/files.ts";
 import { homePath } from "../../platform/paths.ts";
@@ -11,6 +11,15 @@ const OURS = /vibemon.* hook codex\b/;
 /** Codex's `config.toml`, or nothing if it cannot be read. */
 export function readCodexConfig(root: string): JsonObject {
   return attempt(() => parse(readText(`${root}/config.toml`) ?? "")) ?? {};
+}
+
+/** The line at which `config.toml` stops being TOML, if it does. */
+export function brokenConfigLine(root: string): number | undefined {
+  try {
+    parse(readText(`${root}/config.toml`) ?? "", { integersAsBigInt: true });
+  } catch (error) {
+    if (error instanceof TomlError) return error.line;
+  }
 }
 
 /** Where our handlers stand in a `hooks` table, as Codex names the places: "pre_tool_use:0:0". */
