@@ -4,7 +4,7 @@ import type { Tokens } from "../agents/spend.ts";
 import { hashInput } from "../agents/translator.ts";
 import { listFolder, remove } from "../platform/files.ts";
 import { pruneFolder } from "../platform/prune.ts";
-import { appendRow, fileNameOf, KEEP_MS, lastRow, load, readRows, save, scrobblePath } from "./store.ts";
+import { appendRow, fileNameOf, findRow, KEEP_MS, lastRow, load, save, scrobblePath } from "./store.ts";
 import type { Tally } from "./tokens.ts";
 
 /** A permission prompt can stand between the hook and the command for a long time. */
@@ -58,8 +58,10 @@ export function writeContext(context: Context): void {
 
 /** A context's latest post, if it has made one. */
 export function readPosted({ session, subagent }: ContextId): Posted | undefined {
-  return readRows<Voice>(sessionPath(session, VOICE_FILE))
-    .findLast((voice): voice is Posted => voice.by !== undefined && voice.by.subagent === subagent);
+  return findRow<Posted>(
+    sessionPath(session, VOICE_FILE),
+    ({ by }: Voice) => by !== undefined && by.subagent === subagent,
+  );
 }
 
 /** The session's account and latest line. */

@@ -62,6 +62,16 @@ export function readRows<Row>(path: string): Row[] {
   return (readText(path)?.split("\n") ?? []).filter(Boolean).map(unstamped<Row>).filter((row) => row !== undefined);
 }
 
+/** The newest row that passes the test. Those before it are not parsed. */
+export function findRow<Row>(path: string, test: (row: Row) => boolean): Row | undefined {
+  return unstamped(
+    readText(path)?.split("\n").findLast((line) => {
+      const row = line ? unstamped<Row>(line) : undefined;
+      return row !== undefined && test(row);
+    }),
+  );
+}
+
 /** A file's newest row. Only its end is read. */
 export function lastRow<Row>(path: string): Row | undefined {
   let last: string | undefined;
