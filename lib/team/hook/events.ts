@@ -142,7 +142,7 @@ async function withErrand(
   return isHubUp;
 }
 
-// The hub keeps no news of others' notes for a session that is away. So its briefs are due again, less what it was told.
+// The hub keeps no news of others' notes for a session that is away, so its briefs are due again.
 function catchUp(record: SessionRecord): void {
   Object.assign(listenerIn(record, ""), { hasTeamBrief: false, briefed: [] });
 }
