@@ -11,7 +11,7 @@ export async function hubForViewer(): Promise<HubAddress> {
   return hub;
 }
 
-/** The dashboard's address. It signs a browser in until the hub exits, so a copy in a history or a log is soon harmless. */
+/** The dashboard's address. Once this hub has exited, a copy in a history or a log is of no use to another user. */
 export async function dashboardUrl(hub: HubAddress): Promise<string> {
   const { pass } = await (await askHub(hub, "/api/v1/sign-in", { method: "POST" })).json();
   return `${hub.url}/?token=${pass}`;

@@ -1,11 +1,18 @@
 // How the page knows its hub. Another user can take the port of a hub that has stopped, and a page that is then
 // reloaded from there is theirs. So the token is only ever in our own file or in memory, and is never sent.
-import { fileKeyOf, passOf, proofOf } from "../views/proof.ts";
+import { fileKeyOf, passOf, proofOf, runOf } from "../views/proof.ts";
 
 /** What `vibemon open` writes into the page's file. The address is the hub's own, even behind a forwarded port. */
 interface KnownHub {
   url: string;
   token: string;
+}
+
+/** What whoever has the port says of itself. */
+interface Challenged {
+  url: string;
+  run: string;
+  knows(pass: string): Promise<boolean>;
 }
 
 /** A tunnel whose other end has gone accepts a connection, and then never answers. */
@@ -27,24 +34,32 @@ export async function addressOf(path: string): Promise<string> {
 
 /** The pass, if whoever has the port now proves that they know it. It throws if nobody answers. */
 export async function provenPass(): Promise<string | undefined> {
-  const [challenge, signal] = [crypto.randomUUID(), AbortSignal.timeout(PROOF_WAIT_MS)];
-  const reply = await fetch(await addressOf(`/health?challenge=${challenge}`), { signal });
-  if (!reply.ok) throw new Error("The hub is not ready");
-  const { url, run, proof } = await reply.json();
-  const isProven = async (pass: string): Promise<boolean> => proof === await proofOf(pass, { challenge, url });
-
-  const own = known && known.url === url && await passOf(known.token, run);
-  if (own && await isProven(own)) return written ? own : remember(own);
+  const hub = await challengeHub();
+  const own = known && known.url === hub.url && await passOf(known.token, hub.run);
+  if (own && await hub.knows(own)) return written ? own : remember(own);
   if (written) return undefined;
-  const others = [offered, offered && await passOf(offered, run), localStorage.getItem("pass")];
-  for (const pass of others) {
-    if (!pass || !await isProven(pass)) continue;
-    remember(pass);
-    const answer = await fetch("/api/v1/sign-in", { method: "POST", headers: { authorization: `Bearer ${pass}` } });
-    known = { url, token: (await answer.json()).token };
-    return pass;
+  for (const pass of [offered, offered && await passOf(offered, hub.run), localStorage.getItem("pass")]) {
+    if (!pass) continue;
+    // Only a page that has just come from the port tries an earlier pass: for an open one, the port may have changed hands.
+    const run = known ? hub.run : runOf(pass) ?? hub.run;
+    if (!await (run === hub.run ? hub : await challengeHub(run)).knows(pass)) continue;
+    const reply = await fetch("/api/v1/sign-in", { method: "POST", headers: { authorization: `Bearer ${pass}` } });
+    if (!reply.ok) continue;
+    const answer = await reply.json();
+    known = { url: hub.url, token: answer.token };
+    return remember(answer.pass);
   }
   offered = null;
+}
+
+// Asks for a proof of the hub's present pass, or of an earlier run's.
+async function challengeHub(earlier?: string): Promise<Challenged> {
+  const [challenge, signal] = [crypto.randomUUID(), AbortSignal.timeout(PROOF_WAIT_MS)];
+  const query = new URLSearchParams({ challenge, ...(earlier && { run: earlier }) });
+  const reply = await fetch(await addressOf(`/health?${query}`), { signal });
+  if (!reply.ok) throw new Error("The hub is not ready");
+  const { url, run, proof } = await reply.json();
+  return { url, run, knows: async (pass) => proof === await proofOf(pass, { challenge, url }) };
 }
 
 // For a reload or a new tab. This origin's storage is one that no other port can read.

@@ -3,7 +3,8 @@ import type { Context, MiddlewareHandler, Next } from "hono";
 import { cors } from "hono/cors";
 import { attempt } from "../platform/errors.ts";
 import { isLoopback } from "../platform/network.ts";
-import { fileKeyOf } from "../views/proof.ts";
+import { isOwnConnection } from "../platform/peer.ts";
+import { fileKeyOf, passOf, runOf } from "../views/proof.ts";
 import { runningHub } from "./address.ts";
 import { currentPass } from "./prove.ts";
 
@@ -34,17 +35,29 @@ export function isToken(given: string, token: string): boolean {
   return difference === 0;
 }
 
-/** Whether this is the token, or a browser's pass. */
-export async function isSignIn(given: string, token: string): Promise<boolean> {
-  return isToken(given, token) || isToken(given, await currentPass(token));
+/** Whether a request has the token or a browser's pass. An earlier hub's pass counts only from our own user. */
+export async function isSignedIn(
+  context: Context,
+  { token, given = bearerOf(context) }: { token: string; given?: string | undefined },
+): Promise<boolean> {
+  if (isToken(given, token) || isToken(given, await currentPass(token))) return true;
+  return isToken(given, await passOf(token, runOf(given) ?? "")) && isFromOwnUser(context);
 }
 
 /** Refuses a request without either. Cookies are not used, since a browser sends them to every local port. */
 export function needsToken(token: string): MiddlewareHandler {
   return async (context, next) => {
-    if (await isSignIn(bearerOf(context), token)) return await next();
+    if (await isSignedIn(context, { token })) return await next();
     return context.json({ error: "Send the token from hub.json as Authorization: Bearer <token>" }, 401);
   };
+}
+
+// A tunnel's end is its user's own program. The Host would name the tunnel's port, so ours is read from the address.
+function isFromOwnUser({ env }: Context): boolean {
+  const peer: Deno.NetAddr | undefined = env?.remoteAddr;
+  const url = runningHub()?.url;
+  if (peer?.hostname !== "127.0.0.1" || !url) return false;
+  return isOwnConnection({ from: peer.port, to: Number(new URL(url).port) });
 }
 
 // A file's origin is "null", as is that of a sandboxed frame on any site.

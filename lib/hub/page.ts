@@ -5,7 +5,7 @@ import { listFolder, readText, replaceFile } from "../platform/files.ts";
 import { userHome } from "../platform/paths.ts";
 import { readAsset } from "../platform/program.ts";
 import { type HubAddress, runningHub } from "./address.ts";
-import { bearerOf, isSignIn } from "./guard.ts";
+import { isSignedIn } from "./guard.ts";
 import type { Service } from "./service.ts";
 
 /** What the bundler makes. */
@@ -21,8 +21,8 @@ const HEAD = '<!doctype html><html lang="en"><meta charset="utf-8">';
 export function servePage(asset: string, token: string): Handler {
   return async (context) => {
     const { body, policy }: Page = JSON.parse(await readAsset(asset));
-    const isSignedIn = await isSignIn(context.req.query("token") ?? bearerOf(context), token);
-    return context.html(HEAD + body, isSignedIn ? 200 : 401, {
+    const status = await isSignedIn(context, { token, given: context.req.query("token") }) ? 200 : 401;
+    return context.html(HEAD + body, status, {
       "content-security-policy": `${policy}; connect-src 'self'; frame-ancestors 'none'`,
       "referrer-policy": "no-referrer",
       "cache-control": "no-store",

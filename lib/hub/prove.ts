@@ -11,14 +11,14 @@ export function currentPass(token: string): Promise<string> {
   return passOf(token, RUN);
 }
 
-/** Says that the hub is up, and with `?challenge=`, proves that it knows the token. */
+/** Says that the hub is up, and with `?challenge=`, proves that it knows this run's pass, or that of `&run=`. */
 export function answerHealth(token: string): Handler {
   return async (context) => {
     const challenge = context.req.query("challenge");
     if (!challenge) return context.json({ status: "ok" });
     const url = runningHub()?.url;
     if (!url) return context.json({ error: "The hub is starting or stopping" }, 503);
-    const proof = await proofOf(await currentPass(token), { challenge, url });
+    const proof = await proofOf(await passOf(token, context.req.query("run") ?? RUN), { challenge, url });
     return context.json({ status: "ok", url, run: RUN, proof });
   };
 }

@@ -2,10 +2,16 @@
 
 /**
  * What a browser is given in an address, and all that it ever stores or sends. It is good for one run of the hub, which
- * holds its port throughout. So a stranger who serves a page on that port can find only a pass that is dead.
+ * holds its port throughout. A stranger who serves a page on that port can find only an old one, and the hub takes
+ * those from its own user alone.
  */
-export function passOf(token: string, run: string): Promise<string> {
-  return sign(token, ["pass", run]);
+export async function passOf(token: string, run: string): Promise<string> {
+  return `${run}.${await sign(token, ["pass", run])}`;
+}
+
+/** The run that a pass was made for. The token has none. */
+export function runOf(pass: string): string | undefined {
+  return pass.match(/^([\w-]+)\./)?.[1];
 }
 
 /**

@@ -25,12 +25,15 @@ sandboxTest("the page is one file under a strict policy, and holds neither data 
   }
 });
 
-sandboxTest("a printed address holds a pass that dies with its hub, and never the token", async (box) => {
+sandboxTest("a printed address holds a pass and never the token, and a new token ends it", async (box) => {
   const { address, token } = await openHub(box);
   const authorization = `Bearer ${new URL(address).searchParams.get("token")}`;
   const statusOf = async (hub) => (await hub.fetch("/api/v1/snapshot", { headers: { authorization } })).status;
   assert.deepEqual([address.includes(token), await statusOf(await box.hub())], [false, 200]);
   await box.ok(["hub", "stop"]);
+  assert.equal(await statusOf(await openHub(box)), Deno.build.os === "linux" ? 200 : 401);
+  await box.ok(["hub", "stop"]);
+  Deno.removeSync(box.path(".vibemon/hub.token"));
   assert.equal(await statusOf(await openHub(box)), 401);
 });
 

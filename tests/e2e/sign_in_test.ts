@@ -54,7 +54,28 @@ sandboxTest("what open gives the browser outlives the hub, and a reload never ru
   await page.locator(".card.working").waitFor();
 }, LINUX);
 
-sandboxTest("a neighbour's page that is loaded from the hub's port finds nothing that the hub takes", async (box) => {
+sandboxTest("a browser that was closed is still signed in at the printed address after a restart", async (box) => {
+  const first = await serve(box);
+  const page = await openPage(await launchBrowser(box), (await openHub(box)).address);
+  await page.getByText("No session is running").waitFor();
+  await page.goto("about:blank");
+  await first.kill();
+  await serve(box, first.port);
+  await page.goto(first.url);
+  await page.getByText("No session is running").waitFor();
+}, LINUX);
+
+// Only root can act as another user.
+const AS_ROOT = Deno.uid() === 0 ? LINUX : { only: [] };
+const NOBODY = 65534;
+
+async function statusFor(uid, url, pass) {
+  const args = ["-q", "-s", "-o", "/dev/null", "-w", "%{http_code}", "-H", `authorization: Bearer ${pass}`, url];
+  const { stdout } = await new Deno.Command("/usr/bin/curl", { args, uid, cwd: "/", clearEnv: true }).output();
+  return Number(new TextDecoder().decode(stdout));
+}
+
+sandboxTest("what a neighbour's page finds at the hub's port is of no use to another user", async (box) => {
   const first = await serve(box);
   const page = await openPage(await launchBrowser(box), (await openHub(box)).address);
   await page.getByText("No session is running").waitFor();
@@ -68,8 +89,9 @@ sandboxTest("a neighbour's page that is loaded from the hub's port finds nothing
 
   await neighbour.leave();
   const next = await serve(box, first.port);
-  assert.equal((await next.fetch("/api/v1/snapshot", { headers: { authorization: `Bearer ${found}` } })).status, 401);
-});
+  const url = `${next.url}/api/v1/snapshot`;
+  assert.deepEqual([await statusFor(NOBODY, url, found), await statusFor(Deno.uid(), url, found)], [401, 200]);
+}, AS_ROOT);
 
 sandboxTest("whoever takes the port is sent no pass by an open page, even with the moved hub's help", async (box) => {
   const first = await serve(box);
