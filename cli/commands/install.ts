@@ -1,4 +1,4 @@
-import which from "which";
+import { whichSync } from "which";
 import type { Finding } from "../../lib/agents/agent.ts";
 import { AGENTS } from "../../lib/agents/agents.ts";
 import { exists } from "../../lib/platform/files.ts";
@@ -50,7 +50,7 @@ export default async function install(input: Input): Promise<number> {
   }
   printFindings(changes.some(({ takesOver }) => takesOver) && !dialogue.dryRun ? [TAKEOVER, ...findings] : findings);
   // A release's install script says this itself.
-  if (isFirst && !Deno.build.standalone && !which.sync("vibemon", { nothrow: true })) {
+  if (isFirst && !Deno.build.standalone && !whichSync("vibemon", { nothrow: true })) {
     console.log(`Hooks need no PATH. To type "vibemon" yourself, add ${shortPath(homePath("bin"))} to it.`);
   }
   return Number(failed);

@@ -1,10 +1,10 @@
 import { validate } from "compare-versions";
-import which from "which";
+import { whichSync } from "which";
 import { runProgram } from "../platform/run.ts";
 
 /** Every program of this name on PATH. */
 export function findOnPath(name: string): string[] {
-  return [...which.sync(name, { all: true, nothrow: true }) ?? []];
+  return [...whichSync(name, { all: true, nothrow: true }) ?? []];
 }
 
 /** The first version number in a text. */

@@ -1,6 +1,6 @@
 // A page in a window of its own, with no tabs or address bar, which the Chromium family of browsers can give.
 import { pathToFileURL } from "node:url";
-import which from "which";
+import { whichSync } from "which";
 import { browserFolder } from "./browser.ts";
 import { exists } from "./files.ts";
 import { baseName, IS_WINDOWS, userHome } from "./paths.ts";
@@ -63,7 +63,7 @@ function candidates(): string[] {
       ["", userHome()].map((root) => `${root}/Applications/${name}.app/Contents/MacOS/${name}`)
     );
   }
-  if (!IS_WINDOWS) return ON_PATH.flatMap((name) => which.sync(name, { nothrow: true }) ?? []);
+  if (!IS_WINDOWS) return ON_PATH.flatMap((name) => whichSync(name, { nothrow: true }) ?? []);
   const roots = ["PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"].flatMap((name) => Deno.env.get(name) ?? []);
   return ON_WINDOWS.flatMap((path) => roots.map((root) => `${root}/${path}`));
 }

@@ -1,7 +1,7 @@
 // Adds the extension that this program carries to the editors on PATH, and takes it out again.
 import { compareVersions } from "compare-versions";
 import { Buffer } from "node:buffer";
-import which from "which";
+import { whichSync } from "which";
 import { attempt } from "../platform/errors.ts";
 import { readObject, remove, replaceFile } from "../platform/files.ts";
 import { homePath } from "../platform/paths.ts";
@@ -30,7 +30,7 @@ export interface Editor {
 /** The editors on PATH. */
 export function findEditors(): Promise<Editor[]> {
   return Promise.all(
-    EDITORS.filter(({ command }) => which.sync(command, { nothrow: true })).map(async (editor) => {
+    EDITORS.filter(({ command }) => whichSync(command, { nothrow: true })).map(async (editor) => {
       const listed = await ask(editor.command, ["--list-extensions", "--show-versions"]);
       const version = listed.text.split(/\s+/).find((line) => line.startsWith(`${EXTENSION_ID}@`))?.split("@")[1];
       const isOlder = attempt(() => compareVersions(version!, VERSION) < 0);
@@ -68,7 +68,7 @@ function saveAdded(added: string[]): void {
 
 // `which` also finds the `.cmd` that stands for an editor on Windows.
 async function ask(command: string, args: string[]): Promise<{ ok: boolean; text: string }> {
-  const program = which.sync(command, { nothrow: true }) ?? command;
+  const program = whichSync(command, { nothrow: true }) ?? command;
   const result = await runProgram([program, ...args], { timeoutMs: EDITOR_BUDGET_MS });
   if (!result) return { ok: false, text: `"${command}" is missing or did not answer` };
   const ok = result.code === 0;

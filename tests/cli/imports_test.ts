@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { deno, filesUnder, PROGRAM, ROOT } from "../../install/tools.ts";
+import { listFolder, readText } from "../../lib/platform/files.ts";
 
 /** A folder may import only those on earlier lines. */
 const LAYERS = [
@@ -54,4 +55,10 @@ Deno.test("the monitor's hook holds no node: import and no package", async () =>
   assert.deepEqual(imports.filter((target) => !/^(lib|cli|install)\//.test(target)), []);
   assert.deepEqual(imports.filter((target) => /^lib\/(memory|team|scrobble|hub|monitor|setup)\//.test(target)), []);
   assert.doesNotMatch(Deno.readTextFileSync(`${PROGRAM}/hook.js`), /^import |node:|__require/m);
+});
+
+Deno.test("no shared chunk needs require, whose loading would double the time of every small command", () => {
+  const chunks = listFolder(PROGRAM).filter((name) => name.startsWith("chunk-"));
+  assert.ok(chunks.length > 0);
+  assert.deepEqual(chunks.filter((name) => readText(`${PROGRAM}/${name}`).includes("createRequire")), []);
 });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import which from "which";
+import { whichSync } from "which";
 import { commandLine, lineage } from "../../lib/platform/process.ts";
 import { commandFor } from "../../lib/platform/shell.ts";
 import { startDisplay, startNotifications } from "../support/desktop.ts";
@@ -14,7 +14,7 @@ const AWKWARD = `-<b>工"'$(id)&\\n`;
 for (const program of ["notify-send", "gdbus"]) {
   sandboxTest(`a real notification daemon gets an alert through ${program}, with its names as text`, async (box) => {
     const shown = await startNotifications(box);
-    Deno.symlinkSync(which.sync(program), `${box.bin}/${program}`);
+    Deno.symlinkSync(whichSync(program), `${box.bin}/${program}`);
     await box.ok(["open", "--print"], { env: { PATH: box.bin } });
     appendEvents(box, { kind: "wait", session: "s", tool: AWKWARD, facts: { project: AWKWARD } });
     await until(async () => (await shown()).length);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname } from "pathe";
-import which from "which";
+import { whichSync } from "which";
 import { packForNpm } from "../../install/package.ts";
 import { VERSION } from "../../install/release.ts";
 import { deno, ROOT } from "../../install/tools.ts";
@@ -14,7 +14,7 @@ async function installAndRemove(box, source, flags) {
   // The way to the registry and the download caches are the machine's; all else is the sandbox's.
   const env = {
     ...Object.fromEntries(Object.entries(Deno.env.toObject()).filter(([name]) => NETWORK.test(name))),
-    PATH: `${box.path("global/bin")}:${dirname(which.sync("node"))}:${box.env.PATH}`,
+    PATH: `${box.path("global/bin")}:${dirname(whichSync("node"))}:${box.env.PATH}`,
     npm_config_cache: `${userHome()}/.npm`,
     npm_config_prefix: box.path("global"),
     DENO_DIR: JSON.parse(await deno(["info", "--json"])).denoDir,

@@ -1,6 +1,6 @@
 // Installing and upgrading from a release server on loopback, with a real compiled executable.
 import assert from "node:assert/strict";
-import which from "which";
+import { whichSync } from "which";
 import { downloadUrl } from "../../install/assets/release.ts";
 import { writeChecksums, writeInstallers } from "../../install/package.ts";
 import { VERSION } from "../../install/release.ts";
@@ -178,7 +178,7 @@ sandboxTest("where its runtime cannot be downloaded, the build says so and names
 
 sandboxTest("the scripts and workflows pass their linters", async (box) => {
   const actionlint = `${await condaTool("actionlint=1.7.12")}/actionlint`;
-  for (const words of [[which.sync("shellcheck"), "install/install.sh", ".ci/run"], [actionlint]]) {
+  for (const words of [[whichSync("shellcheck"), "install/install.sh", ".ci/run"], [actionlint]]) {
     assert.deepEqual(await box.exec(words, { cwd: ROOT }), { code: 0, stdout: "", stderr: "" });
   }
 });

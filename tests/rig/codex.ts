@@ -1,5 +1,5 @@
 // The real Codex, against a scripted model on loopback.
-import which from "which";
+import { whichSync } from "which";
 import { npmTool } from "../support/tools.ts";
 import { startOpenAiModel } from "./openai_model.ts";
 
@@ -8,7 +8,7 @@ const VERSION = "0.177.4";
 /** Puts Codex on the sandbox's PATH. `requests()` gives what the model has been sent. */
 export async function realCodex(box, script = {}, { cwd = box.path("code/shop"), routes } = {}) {
   const launcher = `${await npmTool(`@openai/codex@${VERSION}`)}/@openai/codex/bin/codex.js`;
-  const program = box.script("codex", `exec '${which.sync("node")}' '${launcher}' "$@"`);
+  const program = box.script("codex", `exec '${whichSync("node")}' '${launcher}' "$@"`);
   const log = box.write(`${box.bin}/requests-${crypto.randomUUID()}.jsonl`, "");
   const model = await startOpenAiModel({ script, routes, log });
   box.defer(() => model.close());

@@ -1,5 +1,5 @@
 // The real Gemini CLI, against a scripted model on loopback.
-import which from "which";
+import { whichSync } from "which";
 import { npmTool } from "../support/tools.ts";
 import { scriptedProject } from "./scripted.ts";
 
@@ -8,7 +8,7 @@ const VERSION = "0.72.0";
 /** Puts Gemini CLI on the sandbox's PATH, with its settings. Call it before `install`. */
 export async function realGemini(box, script) {
   const entry = `${await npmTool(`@google/gemini-cli@${VERSION}`)}/@google/gemini-cli/bundle/gemini.js`;
-  const program = box.script("gemini", `exec '${which.sync("node")}' '${entry}' "$@"`);
+  const program = box.script("gemini", `exec '${whichSync("node")}' '${entry}' "$@"`);
   const { url, cwd } = await scriptedProject(box, script);
   box.write(".gemini/settings.json", {
     general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },

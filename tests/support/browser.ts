@@ -1,10 +1,10 @@
 import { chromium } from "playwright-core";
-import which from "which";
+import { whichSync } from "which";
 
 /** Starts the system's Chromium, which is closed when the sandbox goes. VIBEMON_TEST_BROWSER names another. */
 export async function launchBrowser(box, options = {}) {
   const browser = await chromium.launch({
-    executablePath: Deno.env.get("VIBEMON_TEST_BROWSER") ?? which.sync("chromium"),
+    executablePath: Deno.env.get("VIBEMON_TEST_BROWSER") ?? whichSync("chromium"),
     args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
     env: box.env,
     ...options,

@@ -1,7 +1,7 @@
 // The statusline and `tokens` against their peers. `--part statusline|tokens` runs one, `--megabytes N` sizes the
 // history, and `--python-hooks DIR` adds VibeMon's statusline.py.
 import assert from "node:assert/strict";
-import which from "which";
+import { whichSync } from "which";
 import { attempt } from "../../../lib/platform/errors.ts";
 import { remove } from "../../../lib/platform/files.ts";
 import { Sandbox, until } from "../../support/sandbox.ts";
@@ -44,7 +44,7 @@ async function statusline({ report, option }) {
   }
   const peers = await timeInTurns({
     ours,
-    ccstatusline: run([which.sync("node"), peer]),
+    ccstatusline: run([whichSync("node"), peer]),
     ...checkout && { "statusline.py": run(["/usr/bin/python3", `${checkout}/docs/claude/statusline.py`]) },
   }, 15);
   for (const [name, ms] of Object.entries(peers).slice(1)) {
