@@ -18,9 +18,9 @@ export interface Input {
 /** Reads the JSON object that an agent sends. It returns once that is whole, since some never close the pipe. */
 export async function readPayload(deadlineMs: number = DEADLINE_MS): Promise<Input> {
   if (Deno.stdin.isTerminal()) return { text: "", payload: undefined };
-  const deadline = after(deadlineMs);
   // The system gives memory only to the pages that are written, so a small input costs little of this.
   const buffer = new Uint8Array(MAX_BYTES);
+  let deadline: Promise<undefined> | undefined;
   let grace: Promise<undefined> | undefined;
   for (let size = 0, isCut = false;;) {
     if (size === MAX_BYTES) {
@@ -28,7 +28,8 @@ export async function readPayload(deadlineMs: number = DEADLINE_MS): Promise<Inp
       [size, isCut] = [MAX_BYTES / 2 + SALVAGE_CHARS, true];
     }
     const reading = Deno.stdin.read(buffer.subarray(size)).catch(() => null);
-    let count = await Promise.race([reading, deadline]);
+    // Made while another thread reads, since the first timer takes about as long.
+    let count = await Promise.race([reading, deadline ??= after(deadlineMs)]);
     // On a starved machine the deadline can pass before we have looked at what has long been in the pipe.
     if (count === undefined) count = await Promise.race([reading, grace ??= after(GRACE_MS)]) ?? null;
     size += count ?? 0;
@@ -43,9 +44,9 @@ function endsLikeObject(bytes: Uint8Array): boolean {
   return bytes.findLast((byte) => byte > SPACE) === CLOSING_BRACE;
 }
 
-// V8's own timer. The first `setTimeout` costs a hook 5 ms and `AbortSignal.timeout` 0.7, since both load more runtime.
-async function after(ms: number): Promise<undefined> {
-  await Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms).value;
+// The first `setTimeout` costs a hook 5 ms, and the timeout of `Atomics.waitAsync` never fires in a single-threaded V8.
+function after(ms: number): Promise<undefined> {
+  return new Promise((resolve) => AbortSignal.timeout(ms).addEventListener("abort", () => resolve(undefined)));
 }
 
 /** The short text fields of JSON that is cut off. Quotes in strings are escaped, so only real keys match; the first wins. */

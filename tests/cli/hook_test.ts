@@ -52,6 +52,8 @@ sandboxTest("a byte order mark, CRLF, a cut-off payload and a huge one are all r
 });
 
 sandboxTest("a pipe that is slow, or never closed, holds up nothing", async (box) => {
+  // Through the launcher, since its flags for V8 decide which timers work.
+  await box.install("claude");
   async function through(...chunks) {
     const child = box.spawn([...box.command, "hook", "claude"], { stdin: "piped" });
     const writer = child.stdin.getWriter();

@@ -9,7 +9,7 @@ const { symbols: libc } = Deno.dlopen("libc.so.6", {
   flock: { parameters: ["i32", "i32"], result: "i32" },
   close: { parameters: ["i32"], result: "i32" },
 });
-const [LOCK_SHARED, LOCK_EXCLUSIVE, LOCK_NO_WAIT, UNLOCK, CLOSE_ON_EXEC] = [1, 2, 4, 8, 0o2000000];
+const [LOCK_SHARED, LOCK_EXCLUSIVE, LOCK_NO_WAIT, CLOSE_ON_EXEC] = [1, 2, 4, 0o2000000];
 const replace = (name, value) => Object.defineProperty(Deno, name, { value });
 const { openSync, serve } = Deno;
 
@@ -28,11 +28,9 @@ replace("openSync", (path, options) => {
   return Object.assign(file, {
     tryLockSync: (exclusive) => lock(exclusive, LOCK_NO_WAIT),
     lockSync: (exclusive) => lock(exclusive, 0),
-    unlockSync: () => libc.flock(descriptor, UNLOCK),
     close,
     [Symbol.dispose]: close,
   });
 });
-Atomics.waitAsync = (...args) => ({ value: new Promise((resolve) => setTimeout(resolve, args.at(-1))) });
 RegExp.escape = (text) =>
   text.replace(/[^\w]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
