@@ -23,6 +23,8 @@ export interface Profile {
 export interface Login {
   /** Kiro's IDE and CLI sign in separately. */
   surface?: "ide" | "cli" | undefined;
+  /** The IDE's XDG_CONFIG_HOME, which moves the database that has its credits. */
+  configHome?: string | undefined;
   /** OpenClaw's agent, and the account that the plugin's `accounts` setting gives it. */
   agent?: string | undefined;
   id?: string | undefined;
