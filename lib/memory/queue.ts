@@ -5,6 +5,7 @@ import { listFolder, readObject, remove, replaceFile } from "../platform/files.t
 import { LockBusy, takeLock } from "../platform/lock.ts";
 import { clearProblem, recordProblem } from "../platform/problems.ts";
 import { selfCommand } from "../platform/program.ts";
+import { isUnchangedSince } from "../platform/prune.ts";
 import { startHidden } from "../platform/run.ts";
 import { listSecrets } from "../redact/listed.ts";
 import { redactorOf } from "../redact/redact.ts";
@@ -20,6 +21,8 @@ const HOOK_WAIT_MS = 1_000;
 /** Many times what the first capture of a huge transcript takes. */
 const CATCH_UP_WAIT_MS = 5 * 60_000;
 const COMMAND_WAIT_MS = 20_000;
+/** As long as Claude Code keeps a transcript. */
+const KEEP_MS = 30 * 86_400_000;
 
 /**
  * Captures a session from a hook, or leaves that to a process of its own if it would take long. It never throws: a
@@ -73,7 +76,7 @@ function backlogBytes(home: string, index: SessionIndex): number {
   return queuedJobs(home).reduce((sum, job) => sum + (attempt(() => unreadBytes(job, index)) ?? 0), 0);
 }
 
-// Jobs that can never be done are dropped: a session that had no prompt has no transcript.
+// A job whose transcript is not there waits quietly: its drive may be away, or the session may never have had a prompt.
 function queuedJobs(home: string): (Job & { file: string })[] {
   const folder = `${home}/${STATE}/queue`;
   return listFolder(folder).filter((name) => name.endsWith(".json")).flatMap((name) => {
@@ -84,7 +87,7 @@ function queuedJobs(home: string): (Job & { file: string })[] {
     );
     const isPossible = Object.hasOwn(CONVERSATIONS, agent) && attempt(() => Deno.statSync(transcript).isFile);
     if (session && isPossible) return [{ agent, session, transcript, file }];
-    remove(file);
+    if (isUnchangedSince(file, Date.now() - KEEP_MS)) remove(file);
     return [];
   });
 }

@@ -2,6 +2,7 @@
 import { UserError } from "../platform/errors.ts";
 import { exists, listFolder, readObject, replaceFile } from "../platform/files.ts";
 import { baseName } from "../platform/paths.ts";
+import { asText } from "../session/json.ts";
 import { makePrivateFolder, REPORTS, STATE } from "./home.ts";
 
 /** The names of the files `reports/YYYY-MM-DD*.md`, oldest first. */
@@ -13,7 +14,7 @@ export function listReports(home: string): string[] {
 export function readPins(home: string): string[] {
   const path = pinsPath(home);
   const { version, pinned } = readObject(path) ?? {};
-  if (version === 1 && Array.isArray(pinned)) return pinned.map((name) => baseName(String(name)));
+  if (version === 1 && Array.isArray(pinned)) return pinned.map((name) => baseName(asText(name) ?? ""));
   if (!exists(path)) return [];
   throw new UserError(`Cannot read ${path}: it is damaged or from a newer vibemon. Delete it and pin again.`);
 }

@@ -66,6 +66,9 @@ https://«{hex 40}»@example.com/shop.git
 «dop_v1_{hex 64}»
 «glrt-{word 20}»
 «{hex 32}-us14»
+«key-{hex 32}»
+token: «{hex 32}»(staging)
+apiKey: «{hex 8}-{hex 4}-{hex 4}-{hex 4}-{hex 12}»
 `));
 
 Deno.test("a long random word is masked, whoever issued it", async () => {
@@ -100,6 +103,13 @@ https://docs.google.com/document/d/{url 44}/edit
 "integrity": "sha512-{base64 86}=="
 AbstractSingletonProxyFactoryBeanHTTPSURLConnection in src/UI/XMLHttpRequestV2/APIKeyForm_v10.tsx
 IMG_20270102_DSC_HDR_Pano_WB_RAW_v3.jpg, x86_64-pc-windows-msvc/LLVM/VS2022/MSVC/x64, NODE_SEA_FUSE_{hex 32}
+sessionId: "{hex 8}-{hex 4}-{hex 4}-{hex 4}-{hex 12}", primary key {hex 8}-{hex 4}-{hex 4}-{hex 4}-{hex 12}
+the idempotency key is {hex 32}, cache key: linux-node20-{hex 32}, cache-key-{hex 32}, hotkey {hex 32}
+const token = generateAccessTokenV2ForUser(user); key: e2e-i18n-a11y-checkout
+token: src/auth/v2/refresh-token-store.ts, reset password src/auth/reset2.ts, the key is uploads/2027/{hex 16}.pdf
+app/i18n/zhCN/a11y/E2ETestIdMap.ts calls getI18nKeyForA11yLabelV2Fallback
+github.com/pkg/errors v0.9.1 h1:{base64 43}= and "contentHash": "{base64 86}=="
+https://www.figma.com/design/{word 22}/Checkout-v2?node-id=12-34
 `)
   ) assert.equal(await redact(line), line);
 });

@@ -1,5 +1,5 @@
 // The secrets that have no shape of their own, and are told by the name or option that stands before them.
-import { isRandom, type Span } from "./formats.ts";
+import { isRandom, NUMERONYMS, type Span } from "./formats.ts";
 import { isStockValue } from "./values.ts";
 
 interface Rule {
@@ -15,7 +15,9 @@ interface Rule {
 const ANY_LABEL = /pass|pw|secret|token|key|auth|bearer|credential|sig|sid|sessionid|curl|mysql|mariadb/i;
 
 const PASSWORD = /pass(?:word|wd|phrase)|[_-](?:pass|pwd)|\bpwd?|secret(?:_key)?/;
-const KEY = /secret|token|key|passw(?:or)?d|credentials?|auth(?! )|sig|signature|sid|sessionid/;
+/** Not the key of a table or cache, and the session id only of a cookie or address, since agents have those too. */
+const KEY =
+  /secret|token|key(?<!(?:primary|foreign|cache|idempotency|partition|sort|hot|mon)[ _-]?key)|passw(?:or)?d|credentials?|auth(?! )|sig|signature|sid|sessionid(?==)/;
 const QUOTING = /[\\"'`*\]]{0,3}/;
 const ASSIGNS = / {0,40}(?:=>?|:=?) {0,40}/;
 /** Without the punctuation that follows it, or the next setting of a connection string. "·" is any foreign character. */
@@ -23,6 +25,8 @@ const WORD = /(?:(?![;&][\w ]{1,20}=|<\/)[^\s"'`\\]){6,200}(?<![.,;:)·])/;
 
 /** A variable, a blank to fill in, an expression, or a path or address. */
 const CODE = /^[$<{[(%*=./~-]|^(your|xxx)|^[\w.]+[([<]|^[a-z_]\w*(\??\.[a-z_]\w*)+!?$|:\/\//i;
+/** No value begins where a call or the path of a file does. */
+const CALL_OR_FILE = /[A-Za-z_.]{1,60}(?:\d[A-Za-z_.]{0,40})?\(|[a-z]{1,20}\/[\w./-]{0,200}\.[a-z]{1,5}(?![\w-])/;
 const CONSTANT = /^[A-Z][A-Z\d]*(_[A-Z\d]+)+$/;
 const TERM_WITH_DIGIT = /^(sha|md|base|utf|argon|pbkdf|aes|rsa|hs|oauth|u?int|pkcs)[-#]?\d|^\d+(-|fa)/i;
 
@@ -39,7 +43,8 @@ const RULES: Rule[] = [
   {
     lead: [KEY, /(?:_\w{1,12})?/, /(?:[ \t"'`*:=|>\]\\·]|->|\b(?:is|string)\b){1,20}/],
     value: /[\w+/.~%-]{15,400}[\w+/~-]=*/,
-    isSecret: (value) => isRandom(value) || (value.match(/[a-z]\d|\d[a-z]/gi)?.length ?? 0) >= 4,
+    isSecret: (value) =>
+      isRandom(value) || (value.replace(NUMERONYMS, "").match(/[a-z]\d|\d[a-z]/gi)?.length ?? 0) >= 4,
   },
   // the password for staging is …, define('DB_PASSWORD', '…'), and a name with its value on the next line
   {
@@ -76,7 +81,8 @@ export function findLabelled(text: string): Span[] {
   if (!ANY_LABEL.test(text)) return [];
   return RULES.flatMap(({ lead, value, isSecret, matchCase }) => {
     // The value is only looked at, since one that is no secret may hold the next label.
-    const source = `${lead.map(({ source }) => `(?:${source})`).join("")}(?=(${value.source}))`;
+    const label = lead.map(({ source }) => `(?:${source})`).join("");
+    const source = `${label}(?!${CALL_OR_FILE.source})(?=(${value.source}))`;
     return [...text.matchAll(new RegExp(source, matchCase ? "dg" : "dgi"))].filter((match) => isSecret(match[1]!))
       .map((match) => match.indices![1]!);
   });

@@ -6,7 +6,7 @@ export interface Setting {
   value: string;
 }
 
-const SECRET_NAME = /secret|token|passw|passphrase|credential|private|(^|_)(pass|pwd|pin|auth|salt)($|_)|key$/i;
+const SECRET_NAME = /secret|token|passw|passphrase|credential|(?<!go)private|(^|_)(pass|pwd|pin|auth|salt)($|_)|key$/i;
 /** Last words of a name. AUTH_URL says where a secret is used, and TOKEN_FILE where it is kept. */
 const PLACES = "url uri host domain file path dir sock header name user".split(" ");
 /** These choose among values that everyone knows, such as "us-east-1". */
@@ -20,6 +20,8 @@ const STOCK_WORDS = [
   "pass password secret root admin user guest postgres mysql redis example changeme change-me",
 ].flatMap((line) => line.split(" "));
 const VARIABLE_OR_LOOPBACK = /^(\$\{?[A-Z_]+\}?|(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0)(:\d+)?\/?)$/i;
+/** SSH_KEY and its like often say only where the key is. */
+const PATH = /^(~|\/[A-Z]?[a-z]{2,})\//;
 const WORD_OR_NUMBER = /^(\p{Lu}?\p{Ll}{1,14}|[\d.]{1,7})$/u;
 
 const SHORTEST_SECRET = 4;
@@ -49,7 +51,11 @@ export function isStockValue(value: string): boolean {
 /** The variables that may be secrets. Most of an environment is not, so this goes by their names. */
 export function readingsOfVariables(variables: Record<string, string>): Setting[] {
   return Object.entries(variables).flatMap(([name, value]) =>
-    value.length < SHORTEST_UNNAMED ? [] : isSecretName(name) ? [{ name, value }] : passwordIn(value)
+    value.length < SHORTEST_UNNAMED
+      ? []
+      : isSecretName(name) && !PATH.test(value)
+      ? [{ name, value }]
+      : passwordIn(value)
   );
 }
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { FIXTURES } from "../support/fixtures.ts";
+import { runHurried } from "../support/hurried.ts";
 import { memoryHome, turn } from "../support/memory.ts";
 import { POSIX, sandboxTest } from "../support/test.ts";
 
@@ -141,10 +142,16 @@ sandboxTest(
 
 sandboxTest("the agent's own secret variables are not captured, and its other ones are", async (box) => {
   const home = await memoryHome(box);
-  const env = { SHOP_TOKEN: "made-up-lily-7", SSH_AUTH_SOCK: "/run/agent.sock", EDITOR: "code --wait" };
+  const others = {
+    SSH_AUTH_SOCK: "/run/agent.sock",
+    EDITOR: "code --wait",
+    GOPRIVATE: "github.com/acme",
+    SSH_KEY: "/home/dev/.ssh/id",
+  };
+  const env = { SHOP_TOKEN: "made-up-lily-7", ...others };
   box.append("s.jsonl", ...turn(`${Object.values(env).join(" ")} ${home.cwd}`));
   await home.end("s", { env });
-  assert.deepEqual(requests(home), [`1 [redacted] /run/agent.sock code --wait ${home.cwd}`]);
+  assert.deepEqual(requests(home), [`1 [redacted] ${Object.values(others).join(" ")} ${home.cwd}`]);
 });
 
 sandboxTest("a request is captured however large the images that were pasted into it", async (box) => {
@@ -161,3 +168,36 @@ sandboxTest("captures are private, even in a folder that was there before", asyn
   const home = await memoryHome(box);
   assert.equal(Deno.statSync(home.sessions).mode & 0o777, 0o700);
 }, POSIX);
+
+sandboxTest("a capture waits 30 days for a transcript that is out of reach", async (box) => {
+  const home = await memoryHome(box);
+  const queue = `${home.cwd}/.state/memory/queue`;
+  await home.end("never-prompted");
+  const longAgo = new Date(Date.now() - 31 * 86_400_000);
+  for (const { name } of Deno.readDirSync(queue)) Deno.utimeSync(`${queue}/${name}`, longAgo, longAgo);
+  await home.end("away");
+  assert.doesNotMatch(await home.ok("brief"), /Notices/);
+  box.append("away.jsonl", ...turn("Back"));
+  await home.ok("reindex");
+  assert.deepEqual([requests(home), [...Deno.readDirSync(queue)]], [["1 Back"], []]);
+});
+
+sandboxTest("reindex and a background capture give up on a lock that stays held, and lose nothing", async (box) => {
+  const home = await memoryHome(box);
+  await home.end("s");
+  box.append("s.jsonl", ...turn("Kept"));
+  const lock = Deno.openSync(`${home.cwd}/.state/memory/capture.lock`, { write: true });
+  lock.lockSync(true);
+  const printed = await runHurried(
+    box,
+    `
+    import { catchUp, reindex } from "${import.meta.resolve("../../lib/memory/queue.ts")}";
+    await catchUp("${home.cwd}");
+    await reindex("${home.cwd}").catch(({ message }) => console.log(message));`,
+  );
+  assert.match(printed, /Cannot lock .*capture\.lock.* for 20 s/);
+  assert.match(await home.ok("brief"), /not captured yet\. Cannot lock .* for 300 s/);
+  lock.close();
+  await home.ok("reindex");
+  assert.deepEqual(requests(home), ["1 Kept"]);
+});
