@@ -74,7 +74,12 @@ export function readConversation(
     }
   }
   const onLongLine = (pieces: Iterable<string>): void => onLine(abridgeJson(pieces) ?? "");
-  const offset = readLines(path, { from, limitBytes, maxLineBytes: WHOLE_LINE_BYTES, onLine, onLongLine });
+  const options = { limitBytes, maxLineBytes: WHOLE_LINE_BYTES, onLine, onLongLine };
+  let [start, offset] = [from, from];
+  // Only its reply tells whether a request was copied, so the limit does not part the two.
+  do [start, offset] = [offset, readLines(path, { ...options, from: offset })]; while (
+    offset > start && entries.length && entries.every(({ kind }) => kind === "request" || kind === "todo")
+  );
   return { entries: entries.filter((entry) => entry.kind !== "file" || !failed.has(entry.call)), offset, at };
 }
 

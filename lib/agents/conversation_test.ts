@@ -12,13 +12,13 @@ const describe = ({ entries }) =>
 const recorded = (agent, name, options = {}) =>
   readConversation(`${FIXTURES}/transcripts/${agent}/${name}.jsonl`, { format: CONVERSATIONS[agent], ...options });
 
-function written(agent, rows) {
+function written(agent, rows, options = {}) {
   const path = Deno.makeTempFileSync();
   Deno.writeTextFileSync(
     path,
     rows.map((row) => `${typeof row === "string" ? row : JSON.stringify(row)}\r\n`).join(""),
   );
-  const conversation = readConversation(path, { format: CONVERSATIONS[agent] });
+  const conversation = readConversation(path, { format: CONVERSATIONS[agent], ...options });
   Deno.removeSync(path);
   return conversation;
 }
@@ -112,4 +112,25 @@ Deno.test("the to-do list is the latest whole one, with later changes to its ite
     text: "Step 1",
     done: true,
   }]);
+});
+
+Deno.test("a fork's copied request is left out even where a reading would end before its reply", () => {
+  const rows = [
+    user("the parent's"),
+    user([{ type: "tool_result", content: "x".repeat(200_000) }]),
+    assistant({ type: "text", text: "also the parent's" }, { sessionId: "fork", requestSessionId: "parent" }),
+    user("mine"),
+  ];
+  assert.deepEqual(describe(written("claude", rows, { limitBytes: 1 })), ["request mine"]);
+});
+
+Deno.test("a value that cannot be made into text costs no other entry", () => {
+  const odd = { toString: null };
+  const rows = [
+    user([{ type: "tool_result", tool_use_id: odd, is_error: true }]),
+    tool("TaskUpdate", { taskId: odd }),
+    tool(odd, { file_path: "/a" }),
+    tool("Edit", { file_path: "/b" }),
+  ];
+  assert.deepEqual(describe(written("claude", rows)), ["edited /b"]);
 });

@@ -1,4 +1,4 @@
-import { asList, asObject, asText, type JsonObject } from "../../session/json.ts";
+import { asCount, asList, asObject, asText, type JsonObject } from "../../session/json.ts";
 import { type ConversationFormat, type Entry, type Retraction, said } from "../conversation.ts";
 
 /** The tools that change the file which they name. */
@@ -26,7 +26,7 @@ export const claudeConversation: ConversationFormat = {
     if (attachment.type === "queued_command") return request(blocksOf(attachment.prompt));
     if (row.type !== "user") return [];
     const failures = blocks.filter((block) => block.is_error === true)
-      .map((block) => ({ kind: "failed", call: String(block.tool_use_id) } as const));
+      .map((block) => ({ kind: "failed", call: asText(block.tool_use_id) ?? "" } as const));
     return [...request(blocks), ...failures, ...createdTask(asObject(asObject(row.toolUseResult).task))];
   },
 };
@@ -59,10 +59,11 @@ function replyEntries(block: JsonObject): Entry[] {
     return [{ kind: "todos", items }];
   }
   if (block.name === "TaskUpdate") {
-    return [{ kind: "todo", id: String(input.taskId), text: asText(input.subject), status: asText(input.status) }];
+    const id = asText(input.taskId) ?? asCount(input.taskId)?.toString();
+    return id ? [{ kind: "todo", id, text: asText(input.subject), status: asText(input.status) }] : [];
   }
   const path = asText(input.file_path) ?? asText(input.notebook_path);
-  const edited = EDITING_TOOLS.includes(String(block.name));
+  const edited = EDITING_TOOLS.includes(asText(block.name) ?? "");
   return path && (edited || block.name === "Read") ? [{ kind: "file", path, edited, call: asText(block.id) }] : [];
 }
 
