@@ -2,7 +2,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { isSignedIn } from "./accounts.ts";
 import type { Limits } from "./limits.ts";
-import { keyOf, type Line, readLine, removeLine, shelveLine, sweepLines } from "./spool.ts";
+import { keyOf, type Line, markPublished, readLine, shelveLine, sweepLines } from "./spool.ts";
 import type { Outcome } from "./server.ts";
 import { accountPath, load, save, withSignInLock, withSpoolLock } from "./store.ts";
 
@@ -17,8 +17,6 @@ const FIRST_PAUSE_MS = 2_000;
 export interface Progress {
   /** When the last few lines were published. */
   sentAt: number[];
-  /** The file of the last one. */
-  lastSent?: string | undefined;
   /** Why the last try failed, if it did. */
   failure?: string | undefined;
 }
@@ -95,8 +93,8 @@ async function tryOldest(
   const report = (news: Partial<Progress>): void =>
     save(accountPath(did, "progress.json"), { ...progress, failure: undefined, ...news });
   if (outcome.kind === "published") {
-    report({ sentAt: [...sentAt, clock.now()], lastSent: file });
-    withSpoolLock(did, () => removeLine(did, file));
+    report({ sentAt: [...sentAt, clock.now()] });
+    withSpoolLock(did, () => markPublished(did, file));
   } else if (outcome.kind === "refused") {
     report({});
     withSpoolLock(did, () => shelveLine(did, { file, shelf: "failed", why: outcome.why }));

@@ -3,9 +3,9 @@ import { messageOf } from "../platform/errors.ts";
 import { counted } from "../views/phrases.ts";
 import { plain } from "../views/words.ts";
 import { isSignedIn, loginRemedy, readSignIn, settleSignIn } from "./accounts.ts";
-import { drain, readProgress } from "./drain.ts";
+import { drain } from "./drain.ts";
 import { sendLine } from "./send.ts";
-import { listLines } from "./spool.ts";
+import { listLines, type Shelf } from "./spool.ts";
 import { withSpoolLock } from "./store.ts";
 
 export interface Flushed {
@@ -21,17 +21,18 @@ export async function flush(did: string, { retryFor, only }: { retryFor: number;
   const why = await drain(did, { send: sendLine, limits: { retryFor, giveUp: 0 }, through: lines.at(-1) })
     .catch(messageOf);
   // The hub's publisher may have sent some of them, so this goes by where they are now.
-  const { lastSent = "" } = readProgress(did);
-  const shelved = new Set([...listLines(did, "failed"), ...listLines(did, "expired")]);
-  const published = lines.filter((file) => file <= lastSent && !shelved.has(file)).length;
+  const countOn = (shelf: Shelf): number => new Set(listLines(did, shelf)).intersection(new Set(lines)).size;
+  const [waiting, published] = [countOn("spool"), countOn("published")];
   if (published === lines.length) return { published };
   const name = readSignIn(did)?.name ?? did;
-  const unsent = `${counted(lines.length - published, "line")} for ${name}`;
-  if (!why) return { published, failure: `Could not publish ${unsent}.` };
+  if (!why || !waiting) {
+    return { published, failure: `Could not publish ${counted(lines.length - published, "line")} for ${name}.` };
+  }
   const remedy = isSignedIn(did)
     ? "It will be tried again, so do not post it twice."
     : withSpoolLock(did, () => settleSignIn(did))
     ? "Its owner has yet to approve the sign-in."
     : loginRemedy(name);
-  return { published, failure: plain(`Kept ${unsent} waiting: ${why.replace(/\.$/, "")}. ${remedy}`) };
+  const kept = `Kept ${counted(waiting, "line")} for ${name} waiting`;
+  return { published, failure: plain(`${kept}: ${why.replace(/\.$/, "")}. ${remedy}`) };
 }

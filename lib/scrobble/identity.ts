@@ -19,9 +19,13 @@ export function currentIdentity(): Identity {
   }
   const unset = "VIBESCROBBLE_AS names no account";
   if (!hasDidbot()) return { kind: "missing", what: unset };
-  const socket = Deno.env.get("DIDBOT_SOCK") || `${Deno.env.get("XDG_RUNTIME_DIR") || "/tmp"}/didbot-agent/agent.sock`;
-  if (attempt(() => Deno.statSync(socket).isSocket)) return { kind: "didbot" };
+  if (attempt(() => Deno.statSync(didbotSocket()).isSocket)) return { kind: "didbot" };
   return { kind: "missing", what: `${unset}, and the daemon that would give it an identity is not running` };
+}
+
+/** Where didbot's daemon listens in this environment. */
+export function didbotSocket(): string {
+  return Deno.env.get("DIDBOT_SOCK") || `${Deno.env.get("XDG_RUNTIME_DIR") || "/tmp"}/didbot-agent/agent.sock`;
 }
 
 // The `which` package would bring `node:` modules into the hook.

@@ -19,7 +19,7 @@ export function pruneAccounts(now: number): void {
     withSpoolLock(did, () => {
       sweepLines(did, now);
       prunePosts(did, before);
-      for (const shelf of ["expired", "failed"]) pruneFolder(accountPath(did, shelf), before);
+      for (const shelf of ["expired", "failed", "published"]) pruneFolder(accountPath(did, shelf), before);
     });
   }
 }

@@ -1,5 +1,5 @@
 // The lines that wait for an account's server, one file each. Whatever changes them holds the spool's lock.
-import { listFolder, remove, withFolder } from "../platform/files.ts";
+import { listFolder, remove, replaceFile, withFolder } from "../platform/files.ts";
 import { shortPath } from "../platform/paths.ts";
 import type { Limits } from "./limits.ts";
 import { leaveNotice } from "./notices.ts";
@@ -10,7 +10,7 @@ import { accountPath, load, save } from "./store.ts";
 const LINE_FILE = /^[2-7a-z]{13}\.\d+\.json$/;
 const KEY_LENGTH = 13;
 
-export type Shelf = "spool" | "expired" | "failed";
+export type Shelf = "spool" | "expired" | "failed" | "published";
 
 export interface Line {
   content: Content;
@@ -71,6 +71,12 @@ export function shelveLine(did: string, { file, shelf, why }: { file: string; sh
     throw error;
   }
   leaveNotice(did, { message: `Moved {lines} to ${shortPath(accountPath(did, shelf))}: ${why}.`, count: 1 });
+}
+
+/** Takes a published line out of the queue and keeps only its name, even if it was dropped while it was being sent. */
+export function markPublished(did: string, file: string): void {
+  replaceFile(accountPath(did, "published", file), "");
+  removeLine(did, file);
 }
 
 /** Takes a line out of the queue for good. */

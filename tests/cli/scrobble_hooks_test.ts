@@ -171,3 +171,12 @@ sandboxTest("the statusline shows the account, its line and the board, and asks 
   box.write(file, { ...box.json(file), seenAt: Date.now() - 601_000 });
   assert.match(await line(), /cart · board unreachable\n/);
 }, POSIX);
+
+sandboxTest("without their variables, the board and didbot's socket have their usual addresses", async (box) => {
+  const source = (name) => import.meta.resolve(`../../lib/scrobble/${name}.ts`);
+  const script = `import { boardUrl } from "${source("board")}";
+    import { didbotSocket } from "${source("identity")}";
+    console.log(boardUrl(), didbotSocket());`;
+  const { stdout } = await box.exec([Deno.execPath(), "run", "-A", "--no-config", box.write("run.js", script)]);
+  assert.equal(stdout, "https://vibescrobble.com /tmp/didbot-agent/agent.sock\n");
+}, POSIX);

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { PROGRAM } from "../../install/tools.ts";
 import { fetchUrl } from "../../lib/platform/network.ts";
 import { didFor } from "../rig/atproto_mock.ts";
+import { runHurried } from "../support/hurried.ts";
 import { until } from "../support/sandbox.ts";
 import { addressIn, BOT, keepHubAway, scrobbling } from "../support/scrobble.ts";
 import { POSIX, sandboxTest } from "../support/test.ts";
@@ -280,7 +281,7 @@ sandboxTest("old posts, shelved lines and accounts that are out of use go after 
   const ago = (days) => new Date(Date.now() - days * DAY_MS);
   const age = (path, days) => Deno.utimeSync(path, ago(days), ago(days));
   for (const days of [31, 29]) {
-    for (const shelf of ["expired", "failed"]) age(box.write(`${folder()}/${shelf}/${days}`, "{}"), days);
+    for (const shelf of ["expired", "failed", "published"]) age(box.write(`${folder()}/${shelf}/${days}`, "{}"), days);
     const uri = `at://x/y/2222222222222`;
     box.append(`${folder()}/posts.jsonl`, { version: 1, uri, text: `${days}`, createdAt: ago(days), tokens: null });
   }
@@ -290,6 +291,7 @@ sandboxTest("old posts, shelved lines and accounts that are out of use go after 
   }
   await ok(["post", "🔧 New"]);
   await until(() => server.records.size);
+  assert.deepEqual([29, 31].map((days) => files("published").includes(`${days}`)), [true, false]);
   assert.deepEqual([files("expired"), files("failed")], [["29"], ["29"]]);
   assert.deepEqual(JSON.parse(await ok(["usage", "--json"])).posts.map(({ text }) => text), ["29", "🔧 New"]);
   assert.deepEqual([box.has(folder("gone.test")), box.has(folder("lapsed.test"))], [false, true]);
@@ -320,4 +322,33 @@ sandboxTest("a process that is stuck in one account's spool hangs no command, ho
   ]);
   assert.match(doctor.stdout, /problem +Scrobble: Cannot lock/);
   assert.deepEqual([server.texts(), files("spool").length], [["🔧 As other.test"], 1]);
+}, POSIX);
+
+sandboxTest("flush does not count a line that was dropped while it ran", async (box) => {
+  const { server, run, ok } = await scrobbling(box);
+  keepHubAway(box);
+  for (const text of ["🔧 Under way", "🔧 Dropped", "🔧 Last"]) await ok(["post", text]);
+  server.onPut = async () => {
+    if (server.puts.length === 1) await ok(["post", "🔧 Late"], { env: { VIBESCROBBLE_SPOOL_MAX_ITEMS: "2" } });
+  };
+  const { code, stdout, stderr } = await run(["flush"]);
+  assert.deepEqual([code, stdout, server.texts()], [1, "Published 2 lines.\n", ["🔧 Under way", "🔧 Last"]]);
+  assert.match(stderr, /Could not publish 1 line/);
+}, POSIX);
+
+sandboxTest("flush and logout give up on a sign-in that another process keeps, and drop nothing", async (box) => {
+  const { ok, files, folder } = await scrobbling(box);
+  keepHubAway(box);
+  await ok(["post", "🔧 Kept"]);
+  using stuck = Deno.openSync(`${folder()}/sign-in.lock`, { write: true, create: true });
+  stuck.lockSync(true);
+  const printed = await runHurried(
+    box,
+    `import { signOut } from "${import.meta.resolve("../../lib/scrobble/accounts.ts")}";
+    import { flush } from "file://${PROGRAM}/scrobble-flushing.js";
+    console.log((await flush("${didFor(BOT)}", { retryFor: 0 })).failure);
+    await signOut("${didFor(BOT)}").catch(({ message }) => console.log(message));`,
+  );
+  assert.match(printed, /^Kept 1 line .*sign-in\.lock.* for 60 s.*\nCannot lock .*sign-in\.lock/);
+  assert.deepEqual([files("spool").length, box.has(`${folder()}/sign-in.json`)], [1, true]);
 }, POSIX);
