@@ -15,7 +15,7 @@ export default function teamDisable(input: Input): void {
   if (!dialogue.dryRun) {
     saveSettings(settings);
     withdrawClashes({ settings, hub: settings.hub });
-    clearProblem("team");
+    for (const source of ["team", "team report", "team summariser", "team write-up"]) clearProblem(source);
   }
   dialogue.change(teamGoal(repository, settings));
   if (input.has("repo")) dialogue.change(committedGoal(repository, { wanted: false }));

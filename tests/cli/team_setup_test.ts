@@ -1,8 +1,8 @@
 // What turning team on and off does to the user's files, and what a repository can set up for those who clone it.
 import assert from "node:assert/strict";
 import { parse } from "smol-toml";
-import { Sandbox } from "../support/sandbox.ts";
-import { enableTeam, git, makeRepository, mockHub, timesIn } from "../support/team.ts";
+import { Sandbox, until } from "../support/sandbox.ts";
+import { enableTeam, git, makeRepository, mockHub, teamSession, timesIn } from "../support/team.ts";
 import { POSIX, sandboxTest } from "../support/test.ts";
 
 sandboxTest(
@@ -85,4 +85,39 @@ sandboxTest("committed hooks do nothing for a person who has not enabled team", 
   assert.deepEqual([await start(), await git(other, cwd, "status", "--porcelain", "--ignored")], [silence, ""]);
   await team("disable", "--repo");
   assert.deepEqual([box.read(`${root}/CLAUDE.md`), box.has(`${root}/.mcp.json`)], ["# Shop\r\n", false]);
+}, POSIX);
+
+sandboxTest("a read-only file is named, and then nothing is changed", async (box) => {
+  const root = await makeRepository(box);
+  for (const [name, ...flags] of [[".codex/hooks.json"], [".mcp.json", "--repo"]]) {
+    const file = box.write(`${root}/${name}`, "{}", { mode: 0o444 });
+    const { code, stderr } = await box.run(["team", "enable", "--yes", ...flags], { cwd: root });
+    assert.deepEqual([code, stderr.includes(`${file}: it is read-only`), box.read(file)], [1, true, "{}"], stderr);
+    assert.equal(await git(box, root, "status", "--porcelain", "--ignored", "-uall"), `?? ${name}\n`);
+    Deno.removeSync(file);
+  }
+}, POSIX);
+
+sandboxTest("doctor goes on with the main checkout once the worktree that was set up has gone", async (box) => {
+  const [root, worktree] = [await makeRepository(box), box.path("code/shop-fix")];
+  await git(box, root, "worktree", "add", "-q", worktree);
+  await enableTeam(box, worktree);
+  await git(box, root, "worktree", "remove", "--force", worktree);
+  Deno.removeSync(`${root}/.codex/hooks.json`);
+  const { stdout } = await box.run(["doctor"]);
+  assert.match(stdout, /Team in shop: its entries are missing.*\n.*team enable" in \S+\/shop\.\n/);
+}, POSIX);
+
+sandboxTest("disabling ends doctor's warnings about the hub and the summariser", async (box) => {
+  const root = await makeRepository(box);
+  const team = await enableTeam(box, root, "--summariser", "exit 3");
+  const hub = mockHub(box, () => new Response("Bad gateway", { status: 502 }));
+  const env = { VIBEMON_TEAM_URL: hub.url, VIBEMON_TEAM_TOKEN: "vm_any" };
+  const session = teamSession(box, { cwd: root, id: "one", env });
+  await session.edit("lib/billing/tax.ts");
+  await session.stop("Changed.");
+  const warnings = async () => (await box.run(["doctor"])).stdout.match(/(?<=warning +)team[\w -]*(?=:)/g) ?? [];
+  await until(async () => (await warnings()).sort().join() === "team,team summariser");
+  await team("disable");
+  assert.deepEqual(await warnings(), []);
 }, POSIX);

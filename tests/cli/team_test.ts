@@ -214,3 +214,13 @@ sandboxTest("a lock that stays held or a report that a crash emptied holds nothi
   await team("decide", "Go on");
   assert.equal(box.has(emptied), false);
 }, POSIX);
+
+sandboxTest("a session that has ended no longer claims its process id", async (box) => {
+  const root = await makeRepository(box);
+  await enableTeam(box, root);
+  const session = teamSession(box, { cwd: root, id: "one", env: { CLAUDE_PID: String(Deno.pid) } });
+  await session.start();
+  assert.equal(box.json(await session.recordPath()).pid, Deno.pid);
+  await session.end();
+  assert.equal(box.json(await session.recordPath()).pid, undefined);
+}, POSIX);

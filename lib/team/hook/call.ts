@@ -35,7 +35,8 @@ export interface ToolNews {
 
 /** Handles one hook call. Where the user has not turned team on, it does nothing at all. */
 export async function handleTeamHook(agent: string, payload: JsonObject): Promise<void> {
-  const [event, session, cwd] = [String(payload.hook_event_name), asText(payload.session_id, 200), asText(payload.cwd)];
+  const event = asText(payload.hook_event_name) ?? "";
+  const [session, cwd] = [asText(payload.session_id, 200), asText(payload.cwd)];
   const place = session && cwd ? placeOf(agent, cwd) : undefined;
   if (!place) return;
   const listener = asText(payload.agent_id, 200) ?? "";

@@ -25,7 +25,7 @@ export interface Touch {
 export function touchOf({ tool_name: tool, tool_input }: JsonObject): Touch {
   const input = asObject(tool_input);
   const path = asText(input.file_path) ?? asText(input.notebook_path);
-  if (path) return { paths: [path], edited: EDITING_TOOLS.includes(String(tool)) };
+  if (path) return { paths: [path], edited: EDITING_TOOLS.includes(asText(tool) ?? "") };
   if (tool === "apply_patch") {
     const patch = asText(input.command, Infinity) ?? "";
     return { paths: [...patch.matchAll(PATCHED_FILE)].slice(0, MAX_LIST).map(([, file]) => file!), edited: true };

@@ -6,7 +6,7 @@ import { messageOf } from "../../platform/errors.ts";
 import { exists } from "../../platform/files.ts";
 import { clearProblem, recordProblem } from "../../platform/problems.ts";
 import { redactorOf } from "../../redact/redact.ts";
-import { asList, asObject, type JsonObject, parseObject } from "../../session/json.ts";
+import { asList, asObject, asText, type JsonObject, parseObject } from "../../session/json.ts";
 import { askTeam } from "../link.ts";
 import { LIVE_MS, type RepositoryView } from "../protocol.ts";
 import { redactorAt } from "../redaction.ts";
@@ -69,9 +69,9 @@ export class Engine {
   /** A request from one of this home's hooks or commands. */
   answerLocal(id: string, request: TeamRequest): Response {
     const { who, reports } = parseObject(request.body) ?? {};
-    if (who) this.#asking.set(String(asObject(who).session), Date.now());
+    if (who) this.#asking.set(sessionOf(who), Date.now());
     for (const report of asList(reports).map(asObject)) {
-      if (report.kind === "end") this.#asking.delete(String(asObject(report.who).session));
+      if (report.kind === "end") this.#asking.delete(sessionOf(report.who));
       this.watch.hurry();
     }
     return this.#answer({ repo: LOCAL + id, name: id }, request);
@@ -148,6 +148,10 @@ export class Engine {
       throw new Error(message);
     }
   }
+}
+
+function sessionOf(who: unknown): string {
+  return asText(asObject(who).session) ?? "";
 }
 
 async function reportOf({ kind, note, text }: JsonObject, settings: TeamSettings | undefined): Promise<JsonObject> {
