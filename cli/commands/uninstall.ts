@@ -1,12 +1,13 @@
 import type { Finding } from "../../lib/agents/agent.ts";
 import { AGENTS } from "../../lib/agents/agents.ts";
 import { stopHub } from "../../lib/hub/client.ts";
-import { attempt, UserError } from "../../lib/platform/errors.ts";
+import { UserError } from "../../lib/platform/errors.ts";
 import { exists, remove } from "../../lib/platform/files.ts";
-import { baseName, homePath, shortPath, userHome } from "../../lib/platform/paths.ts";
+import { homePath, shortPath } from "../../lib/platform/paths.ts";
 import { pythonBackupOf } from "../../lib/setup/changes.ts";
 import { connectionsOf, madeConnections } from "../../lib/setup/connections.ts";
-import { isSameOwner, listOwners } from "../../lib/setup/ledger.ts";
+import { isSameOwner, listOwners, readLedger } from "../../lib/setup/ledger.ts";
+import { requireOwnFolder } from "../../lib/setup/own_folder.ts";
 import { removeProgram } from "../../lib/setup/place_program.ts";
 import { chooseConnections } from "../choose_agents.ts";
 import type { Input } from "../command.ts";
@@ -39,10 +40,17 @@ export default async function uninstall(input: Input): Promise<number> {
   if (failed || !all) return Number(failed);
 
   for (const part of PARTS) await part.uninstall?.(dialogue);
-  const others = listOwners().filter((owner) =>
-    !connections.some(({ agent, root }) => isSameOwner(owner, { name: agent.name, root }))
+  const shared = Object.values(readLedger()).flatMap(({ registrations }) => registrations).filter((made) =>
+    made.shared
   );
+  const settled = [
+    ...connections.map(({ agent, root }) => ({ name: agent.name, root })),
+    ...shared.map(({ owner }) => owner),
+  ];
+  const others = listOwners().filter((owner) => !settled.some((other) => isSameOwner(owner, other)));
   for (const owner of others) dialogue.change({ owner, wanted: [] }, { allAreLeaving: true });
+  const left = [...new Set(shared.map(({ file }) => file))].filter(exists).map(shortPath);
+  if (left.length) console.log(`These belong to their repositories, and stay: ${left.join(", ")}`);
   if (dialogue.dryRun) {
     console.log(`Would stop the hub and remove ${purge ? shortPath(homePath()) : "the program"}`);
     return 0;
@@ -67,18 +75,4 @@ function pythonStaysOut(copies: string[]): Finding {
     message: "the Python hooks that ours replaced are not put back",
     remedy: `To use them again, run VibeMon's installer.${kept.join("\n")}`,
   };
-}
-
-// VIBEMON_HOME can name any folder, and a slip there must not cost the user everything in it.
-function requireOwnFolder(): void {
-  const home = attempt(() => Deno.realPathSync(homePath()));
-  if (home === undefined) return;
-  const holdsUserHome = `${Deno.realPathSync(userHome())}/`.startsWith(home.replace(/\/?$/, "/"));
-  const isOurs = /vibemon/i.test(baseName(homePath())) &&
-    ["installed.json", "journal", "backups", "setup.lock"].some((name) => exists(homePath(name)));
-  if (holdsUserHome || !isOurs || exists(homePath(".git"))) {
-    throw new UserError(
-      `Cannot purge ${home}: it may hold more than vibemon's files. Leave out --purge, and delete what you wish by hand.`,
-    );
-  }
 }

@@ -62,7 +62,10 @@ export interface FileRegistration {
   content: string | null;
 }
 
-export type Registration = HooksRegistration | ValueRegistration | BlockRegistration | FileRegistration;
+export type Registration = (HooksRegistration | ValueRegistration | BlockRegistration | FileRegistration) & {
+  /** It is meant to be committed, and so is the repository's: one person's `uninstall --all` leaves it. */
+  shared?: boolean;
+};
 
 /** One line of `doctor`'s report. Whatever is not "ok" says what to do about it. */
 export interface Finding {

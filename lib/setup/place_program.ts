@@ -4,11 +4,9 @@ import { exists, listFolder, readObject, readText, remove, replaceFile } from ".
 import { homePath, IS_WINDOWS } from "../platform/paths.ts";
 import { bundleFolder, installedProgram, programPath, readAsset, VERSION } from "../platform/program.ts";
 import { posixLauncher, type Shortcut, windowsLauncher } from "./launcher.ts";
+import { isOurName } from "./own_folder.ts";
 
 const DENO = IS_WINDOWS ? "deno.exe" : "deno";
-
-/** Our names in each folder. VIBEMON_HOME may name a place such as ~/.local, where other programs have theirs. */
-const OUR_NAMES = { bin: /^vibemon($|\.)/, versions: /^\d+\.\d+\.\d+.*-[0-9a-f]{8,}$/ };
 
 /** What the bundler records of a build. */
 export interface Build {
@@ -70,8 +68,8 @@ export function removeProgram(): void {
   }
 }
 
-function oursIn(folder: keyof typeof OUR_NAMES): string[] {
-  return listFolder(homePath(folder)).filter((name) => OUR_NAMES[folder].test(name));
+function oursIn(folder: "bin" | "versions"): string[] {
+  return listFolder(homePath(folder)).filter((name) => isOurName(`${folder}/${name}`));
 }
 
 // Windows can rename a running program, but neither replace nor delete it.

@@ -1,5 +1,6 @@
 // What uninstalling must leave alone.
 import assert from "node:assert/strict";
+import { until } from "../support/sandbox.ts";
 import { POSIX, sandboxTest } from "../support/test.ts";
 
 const CLAUDE = ".claude/settings.json";
@@ -43,6 +44,28 @@ sandboxTest("in a VIBEMON_HOME that other programs use too, only our own files a
   await box.ok(["uninstall", "--all"], { env });
   assert.deepEqual(theirs.filter((file) => box.has(file)), theirs);
   assert.equal(box.has(".local/bin/vibemon"), false);
+}, POSIX);
+
+sandboxTest("a VIBEMON_HOME of any name is purged, unless it holds something that is not ours", async (box) => {
+  box.env.VIBEMON_HOME = box.path("x");
+  box.write(CLAUDE, {});
+  await box.install("claude", "codex");
+  await box.ok(["config", "set", "debug", "true"]);
+  await box.ok(["hub", "token", "create", "laptop"]);
+  await box.ok(["event", "--agent", "bot", "--state", "working", "--session", "a"]);
+  await until(() => box.has("x/hub.json"));
+  for (const command of ["usage", "tokens", "doctor", "mute"]) await box.run([command]);
+  const purge = () => box.run(["uninstall", "--all", "--purge", "--yes"]);
+  try {
+    for (const name of ["notes.txt", "bin/tool", "backups/photos.tar", "cache/pip", "journal/2026.md"]) {
+      const file = box.write(`x/${name}`, "");
+      assert.match((await purge()).stderr, new RegExp(`Cannot purge.*${name}`));
+      Deno.removeSync(file);
+    }
+    assert.deepEqual([(await purge()).stderr, box.has("x")], ["", false]);
+  } finally {
+    await box.run(["hub", "stop"]);
+  }
 }, POSIX);
 
 sandboxTest("after a takeover, uninstall says that the Python hooks stay out, and where a copy is", async (box) => {

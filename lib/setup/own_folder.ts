@@ -1,0 +1,43 @@
+// VIBEMON_HOME can name any folder, such as ~/.local, and a slip there must not cost the user what else is in it.
+import { UserError } from "../platform/errors.ts";
+import { exists, listFolder, realPath } from "../platform/files.ts";
+import { baseName, homePath, userHome } from "../platform/paths.ts";
+
+/** What we keep at the top and one level below. A name that is missing here makes a purge refuse, and costs nothing else. */
+const OUR_NAMES = [
+  /^(accounts|config|editors|hub-tokens|hub|installed|mute|registrations|remote|statusline)\.json(\.lock)?$/,
+  /^(config|hub-tokens|hub|setup|start|upgrade)\.lock$/,
+  /^(hub\.(port|token)|debug\.log(\.old)?|download\.partial(\/.+)?|.+\.\d+\.tmp|(.+\/)?\.DS_Store)$/,
+  /^backups(\/.+\.(original|previous|python)\.bak)?$/,
+  /^bin(\/vibemon(\..+)?)?$/,
+  /^cache(\/(evidence|(alerts|checkpoint\..+|projects|usage)\.json(\.lock)?))?$/,
+  /^journal(\/\d{4}-\d\d-\d\d\..+\.jsonl)?$/,
+  /^problems(\/.+\.json)?$/,
+  /^usage(\/(statusline|(state|summary)\.json|history\.jsonl|tokens\.db.*|\w+\.lock))?$/,
+  /^versions(\/\d+\.\d+\.\d+.*-[0-9a-f]{8,})?$/,
+  /^browser(\/.+)?$/,
+  /^scrobble(\/(accounts|boards|handles|sessions|publish-wanted|\w+\.lock))?$/,
+  /^team(\/(links|repositories\.(json|lock)|store\.sqlite.*))?$/,
+];
+
+const SIGNS_OF_USE = ["installed.json", "journal", "backups", "setup.lock"];
+
+/** Whether a path within the home, of one or two parts, is one that we give to a file or folder. */
+export function isOurName(path: string): boolean {
+  return OUR_NAMES.some((pattern) => pattern.test(path));
+}
+
+/** Throws unless the whole home may be deleted: it is ours by its name, or else by all that it holds. */
+export function requireOwnFolder(): void {
+  if (!exists(homePath())) return;
+  const home = realPath(homePath());
+  const refuse = (cause: string): never => {
+    throw new UserError(`Cannot purge ${home}: ${cause}. Leave out --purge, and delete what you wish by hand.`);
+  };
+  if (`${realPath(userHome())}/`.startsWith(home.replace(/\/?$/, "/"))) refuse("it holds your home folder");
+  if (!SIGNS_OF_USE.some((name) => exists(homePath(name)))) refuse("vibemon has not used it");
+  if (/vibemon/i.test(baseName(homePath())) && !exists(homePath(".git"))) return;
+  const below = (name: string): string[] => listFolder(homePath(name)).map((inner) => `${name}/${inner}`);
+  const stranger = listFolder(home).flatMap((name) => [name, ...below(name)]).find((path) => !isOurName(path));
+  if (stranger) refuse(`${JSON.stringify(stranger)} in it may not be vibemon's`);
+}
