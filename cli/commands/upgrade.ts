@@ -18,7 +18,7 @@ export default async function upgrade(input: Input): Promise<number> {
   if (!address) throw new UserError(NO_ADDRESS);
   // One folder for every upgrade, so that the next clears what an interrupted one has left.
   using _lock = takeLockSync(homePath("upgrade.lock"));
-  const folder = homePath("download");
+  const folder = homePath("download.partial");
   remove(folder);
   Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
   try {

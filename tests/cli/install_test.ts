@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { executableName, PLATFORMS } from "../../install/release.ts";
 import { PROGRAM, ROOT } from "../../install/tools.ts";
+import { listFolder } from "../../lib/platform/files.ts";
 import { payloadsFor, registeredCommand } from "../support/payloads.ts";
-import { UNDER_TEST } from "../support/sandbox.ts";
+import { UNDER_TEST, until } from "../support/sandbox.ts";
+import { mockServer } from "../support/targets.ts";
 import { LINUX, POSIX, sandboxTest } from "../support/test.ts";
 
 const [CLAUDE, CODEX] = [".claude/settings.json", ".codex/hooks.json"];
@@ -307,3 +310,19 @@ sandboxTest("the checkout's install script has no download address, and names a 
   const script = await box.exec(["sh", `${ROOT}/install/install.sh`]);
   assert.match(script.stderr, /no download address[^]*deno task vibemon install/);
 }, POSIX);
+
+sandboxTest("upgrade clears what an interrupted one has left, and nobody else's downloads", async (box) => {
+  const names = PLATFORMS.map((platform) => `${"0".repeat(64)}  ${executableName(platform)}\n`);
+  const endless = () => new ReadableStream({ start: (body) => body.enqueue(new Uint8Array(1_000)) });
+  using release = mockServer(({ path }) => new Response(path.endsWith("SHA256SUMS") ? names.join("") : endless()));
+  using empty = mockServer(() => new Response(null, { status: 404 }));
+  const downloads = () => listFolder(box.path(".vibemon")).filter((name) => name.startsWith("download"));
+  const theirs = box.write(".vibemon/download/film.mkv", "");
+  const upgrade = box.spawn([...box.command, "upgrade", "--from", release.url], { stdout: "null", stderr: "null" });
+  await until(() => release.requests.length === 2);
+  upgrade.kill("SIGKILL");
+  await upgrade.status;
+  assert.deepEqual([box.has(theirs), downloads().length], [true, 2]);
+  assert.match((await box.run(["upgrade", "--from", empty.url])).stderr, /404/);
+  assert.deepEqual(downloads(), ["download"]);
+});
