@@ -1,13 +1,24 @@
 // OpenClaw's sessions can have targets of their own, in the plugin's entry of openclaw.json.
 import JSON5 from "json5";
+import * as v from "valibot";
+import type { LoadedConfig } from "../config/load.ts";
 import type { Config } from "../config/schema.ts";
 import { withCloud } from "../config/variables.ts";
-import { attempt } from "../platform/errors.ts";
-import { readText } from "../platform/files.ts";
+import { messageOf } from "../platform/errors.ts";
+import { exists } from "../platform/files.ts";
 import { absolute } from "../platform/paths.ts";
-import { asList, asObject, asText } from "../session/json.ts";
+import { asCount, asObject } from "../session/json.ts";
 
 const DESKTOP = "http://127.0.0.1:19280";
+const OWN_PATH = ["plugins", "entries", "vibemon-bridge", "config"];
+
+const OwnSchema = v.object({
+  ...v.entriesFromList(["httpEnabled", "serialEnabled", "autoLaunch", "debug"], v.nullish(v.boolean())),
+  ...v.entriesFromList(["serialPort", "vibemonUrl", "vibemonToken"], v.nullish(v.string())),
+  httpUrls: v.nullish(v.array(v.string())),
+});
+
+type Own = v.InferOutput<typeof OwnSchema>;
 
 /** Where OpenClaw keeps its settings. A session's own word for that is not taken, since a repository can set it. */
 export function openClawPath(): string {
@@ -16,20 +27,51 @@ export function openClawPath(): string {
 }
 
 /** The settings for OpenClaw's sessions: the plugin's own where it has them, else the shared ones. */
-export function openClawSettings(shared: Config, text: string | undefined = readText(openClawPath())): Config {
-  const own = ["plugins", "entries", "vibemon-bridge", "config"].reduce(
-    (parent, key) => asObject(parent[key]),
-    asObject(attempt(() => JSON5.parse(text ?? ""))),
-  );
-  const flag = (key: string): boolean | undefined => typeof own[key] === "boolean" ? own[key] : undefined;
-  const ownUrls = asList(own.httpUrls).flatMap((url) => asText(url) ?? []);
+export function openClawSettings(shared: Config, read: () => string = readOpenClaw): LoadedConfig {
+  try {
+    return { config: withOwn(shared, parseOwn(read())) };
+  } catch (error) {
+    // The file may well say that these sessions are to go somewhere else, or nowhere.
+    const config = {
+      ...shared,
+      http_urls: [],
+      serial_port: null,
+      vibemon_token: "",
+      hub_targets: [],
+      auto_launch: false,
+    };
+    const problem = `Cannot use ${openClawPath()}: ${messageOf(error)}, so OpenClaw's sessions are sent to no target`;
+    return { config, problem };
+  }
+}
+
+function readOpenClaw(): string {
+  return exists(openClawPath()) ? Deno.readTextFileSync(openClawPath()) : "{}";
+}
+
+// The parsers' own messages can quote the file, which holds tokens.
+function parseOwn(text: string): Own {
+  let whole: unknown;
+  try {
+    whole = JSON5.parse(text);
+  } catch (error) {
+    throw new Error(`it is not valid JSON5 (line ${asCount(asObject(error).lineNumber)})`);
+  }
+  const given = OWN_PATH.reduce((parent, key) => asObject(parent[key]), asObject(whole));
+  const { success, output, issues } = v.safeParse(OwnSchema, given);
+  if (success) return output;
+  throw new Error(`the plugin's ${v.getDotPath(issues[0])} has the wrong type`);
+}
+
+function withOwn(shared: Config, own: Own): Config {
+  const ownUrls = own.httpUrls?.filter(Boolean) ?? [];
   const urls = ownUrls.length ? ownUrls : shared.http_urls;
-  const isHttpOn = flag("httpEnabled") ?? urls.length > 0;
+  const isHttpOn = own.httpEnabled ?? urls.length > 0;
   return {
-    ...withCloud(shared, { url: asText(own.vibemonUrl), token: asText(own.vibemonToken) }),
+    ...withCloud(shared, { url: own.vibemonUrl || undefined, token: own.vibemonToken || undefined }),
     http_urls: isHttpOn ? (urls.length ? urls : [DESKTOP]) : [],
-    serial_port: flag("serialEnabled") === false ? null : asText(own.serialPort) ?? shared.serial_port,
-    auto_launch: flag("autoLaunch") ?? shared.auto_launch,
-    debug: flag("debug") ?? shared.debug,
+    serial_port: own.serialEnabled === false ? null : own.serialPort || shared.serial_port,
+    auto_launch: own.autoLaunch ?? shared.auto_launch,
+    debug: own.debug ?? shared.debug,
   };
 }

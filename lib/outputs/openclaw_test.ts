@@ -12,13 +12,12 @@ const shared = parseConfig({
   vibemon_url: "https://cloud.test",
   vibemon_token: "stored",
 });
-const withPlugin = (config, base = shared) =>
-  openClawSettings(base, `// JSON5\n{plugins: {entries: {'vibemon-bridge': {config: ${JSON.stringify(config)},}}}}`);
+const fileWith = (config) => `// JSON5\n{plugins: {entries: {'vibemon-bridge': {config: ${JSON.stringify(config)},}}}}`;
+const withPlugin = (config, base = shared) => openClawSettings(base, () => fileWith(config)).config;
 const namesOf = (config) => planTargets(config).map(({ name }) => name);
 
 Deno.test("the plugin's settings win, and the shared ones fill the rest", () => {
   assert.deepEqual(withPlugin({}), shared);
-  assert.deepEqual(openClawSettings(shared, "{broken"), shared);
   assert.deepEqual(namesOf(withPlugin({ httpUrls: ["http://own.test"], serialEnabled: false })), [
     "http_urls http://own.test",
     "vibemon_url https://cloud.test",
@@ -27,6 +26,24 @@ Deno.test("the plugin's settings win, and the shared ones fill the rest", () => 
   assert.deepEqual(withPlugin({ httpEnabled: true }, parseConfig({})).http_urls, ["http://127.0.0.1:19280"]);
   assert.equal(withPlugin({ serialPort: "/dev/own" }).serial_port, "/dev/own");
   assert.partialDeepStrictEqual(withPlugin({ autoLaunch: true, debug: true }), { auto_launch: true, debug: true });
+});
+
+Deno.test("where the plugin's settings cannot be understood, nothing is sent", () => {
+  const everywhere = { ...shared, auto_launch: true, hub_targets: [{ url: "https://hub.test", token: "t" }] };
+  for (
+    const [text, cause] of [
+      ['{\nvibemonToken: "secret" broken', /not valid JSON5 \(line 2\)/],
+      ["", /not valid JSON5/],
+      [fileWith({ httpEnabled: "false" }), /httpEnabled/],
+      [fileWith({ httpUrls: "http://own.test" }), /httpUrls/],
+      [fileWith({ vibemonUrl: ["https://own.test"], vibemonToken: "secret" }), /vibemonUrl/],
+    ]
+  ) {
+    const { config, problem } = openClawSettings(everywhere, () => text);
+    assert.deepEqual([namesOf(config), config.auto_launch], [[], false]);
+    assert.match(problem, cause);
+    assert.doesNotMatch(problem, /secret/);
+  }
 });
 
 Deno.test("neither the plugin nor a variable takes the stored token to another address", () => {
@@ -45,8 +62,9 @@ Deno.test("any openclaw.json gives valid settings, and the stored token stays wi
   };
   await fc.assert(
     fc.property(mutated([{ plugins: { entries: { "vibemon-bridge": { config } } } }]), (value) => {
-      const settings = parseConfig(openClawSettings(shared, JSON.stringify(value)));
-      assert.equal(settings.vibemon_token === "stored", settings.vibemon_url === shared.vibemon_url);
+      const { config, problem } = openClawSettings(shared, () => JSON.stringify(value));
+      const { vibemon_token, vibemon_url } = parseConfig(config);
+      assert.equal(vibemon_token === "stored", !problem && vibemon_url === shared.vibemon_url);
     }),
     { seed: 12, numRuns: 300 },
   );

@@ -93,7 +93,7 @@ export class Outputs {
   #configure(): boolean {
     const [others, stamp] = [this.host.settings(), fileStamp(openClawPath())];
     if (others === this.#settings?.others && stamp === this.#openClawStamp) return false;
-    [this.#settings, this.#openClawStamp] = [{ others, openclaw: openClawSettings(others) }, stamp];
+    [this.#settings, this.#openClawStamp] = [{ others, openclaw: openClawSettings(others).config }, stamp];
     const wanted = Map.groupBy(
       (["others", "openclaw"] as const).flatMap((audience) =>
         planTargets(this.#settings![audience]).map((plan) => ({ plan, audience }))

@@ -27,7 +27,8 @@ export const VIBESIGNAL_FINDING: Finding = {
 /** The findings about the settings' keys, the targets and the lights. */
 export function checkOutputs(): Finding[] {
   const settings = loadSettings();
-  const plans = new Map([settings, openClawSettings(settings)].flatMap(planTargets).map((plan) => [plan.id, plan]));
+  const { config: forOpenClaw, problem } = openClawSettings(settings);
+  const plans = new Map([settings, forOpenClaw].flatMap(planTargets).map((plan) => [plan.id, plan]));
   const outputs = [...[...plans.values()].map(checkTarget), ...checkLights(settings.lights.enabled)];
   // Each fault is told once: what we can see for ourselves replaces the hub's record of it.
   for (const { level, subject } of outputs) if (level !== "ok") clearProblem(subject);
@@ -36,6 +37,9 @@ export function checkOutputs(): Finding[] {
   const failing = listProblems().map(({ source }) => source);
   return [
     ...checkSpelling(),
+    ...problem
+      ? [{ level: "warning", subject: "Settings", message: problem, remedy: "Correct that file." } as const]
+      : [],
     ...checkCloud(settings),
     ...outputs.filter(({ subject }) => !failing.includes(subject)),
     ...attempt(withoutVibeSignal) ? [VIBESIGNAL_FINDING] : [],

@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
+import { PROGRAM } from "../../install/tools.ts";
+import { parseConfig } from "../../lib/config/load.ts";
 import { appendEvents, payloadsFor } from "../support/payloads.ts";
+import { row } from "../support/reports.ts";
 import { until } from "../support/sandbox.ts";
 import { mockServer, outputFindings, serveHub, silentServer } from "../support/targets.ts";
-import { sandboxTest } from "../support/test.ts";
+import { POSIX, sandboxTest } from "../support/test.ts";
 
 const CONFIG = ".vibemon/config.json";
 const TOKEN = `vm_${"a".repeat(56)}1234`;
@@ -144,6 +147,44 @@ sandboxTest("OpenClaw's sessions go to the plugin's own targets", async (box) =>
   await own.shows("working");
   assert.equal((await shared.shows("alert")).account.provider, "build-bot");
   assert.deepEqual([own.requests.length, shared.requests.length], [1, 1]);
+});
+
+sandboxTest("Desktop is sent the state again once it has been started", async (box) => {
+  // It takes a report while it is still coming up, and loses it.
+  using desktop = mockServer(({ path }) =>
+    path === "/health" && !(box.has("started") && desktop.reports().length) ? new Response(null, { status: 503 }) : null
+  );
+  box.write("Programs/VibeMon/VibeMon.exe", `#!/bin/sh\ntouch '${box.path("started")}'`, { mode: 0o755 });
+  // No Desktop is started on Linux, so the outputs run here without a hub, and are told that this is Windows.
+  const script = `
+    const { Outputs } = await import(${JSON.stringify(`file://${PROGRAM}/outputs.js`)});
+    Object.defineProperty(Deno, "build", { value: { ...Deno.build, os: "windows" } });
+    const [session, settings] = Deno.args.map((text) => JSON.parse(text));
+    const sessions = new Map([[session.key, { facts: {}, activity: { since: Date.now() } }]]);
+    const snapshot = () => ({ sessions: [session], accounts: [] });
+    const outputs = new Outputs({ monitor: { sessions }, snapshot, settings: () => settings });
+    setInterval(() => outputs.tick(Date.now()), 50);`;
+  const given = [row({ state: "start" }), parseConfig({ http_urls: [desktop.url], auto_launch: true })];
+  const words = [Deno.execPath(), "run", "-A", box.write("outputs.js", script), ...given.map((v) => JSON.stringify(v))];
+  box.spawn(words, { env: { LOCALAPPDATA: box.home }, stdout: "null", stderr: "inherit" });
+  await until(() => desktop.reports().length === 2);
+  assert.deepEqual(desktop.requests.slice(-2).map(({ path, body }) => [path, body.state]), [
+    ["/show", undefined],
+    ["/status", "start"],
+  ]);
+}, POSIX);
+
+sandboxTest("while openclaw.json is broken its sessions go nowhere, and doctor says why", async (box) => {
+  using shared = mockServer();
+  box.write(CONFIG, { http_urls: [shared.url] });
+  box.write(".openclaw/openclaw.json", "{plugins: {");
+  await box.ok(["event", "--agent", "openclaw", "--state", "working", "--session", "a"]);
+  await box.ok(["event", "--agent", "other", "--state", "error", "--session", "b"]);
+  await shared.shows("alert");
+  assert.match(await outputFindings(box), /warning Settings: .*openclaw.json.*not valid JSON5.*OpenClaw's sessions/);
+  assert.deepEqual(shared.reports().map(({ state }) => state), ["alert"]);
+  box.write(".openclaw/openclaw.json", "{}");
+  await until(() => shared.reports().some(({ state }) => state === "working"));
 });
 
 sandboxTest("doctor names a bad address, port, key and token, and the good target still works", async (box) => {
