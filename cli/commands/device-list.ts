@@ -12,7 +12,7 @@ export default function deviceList(input: Input): void {
   const lights = findLights().map((light) => ({
     name: light.id,
     kind: light.model.label + (light.cells ? `, ${light.cells} cells` : ""),
-    path: light.place.device.path,
+    path: light.device.path,
     enabled: light.isAmong(enabled),
   }));
   const displays = [

@@ -128,6 +128,19 @@ sandboxTest(
   LINUX,
 );
 
+sandboxTest("a light that has several nodes is listed once, and driven through whichever works", async (box) => {
+  const root = deviceRoot(box);
+  const [shut, deaf, lit] = [0, 1, 2].map((n) => plugIn(root, { node: `hidraw${n}`, id: "04d8:f372", serial: "A1" }));
+  plugIn(root, { node: "hidraw3", id: "04d8:f372", serial: "B2" });
+  assert.deepEqual((await box.ok(["device", "list"])).match(/luxafor:\w+/g), ["luxafor:A1", "luxafor:B2"]);
+  for (const { path } of [shut, deaf]) Deno.removeSync(path);
+  Deno.symlinkSync("/dev/full", deaf.path);
+  await box.ok(["device", "test", "luxafor:A1"]);
+  assert.equal(lit.reports(9).length, 5);
+  Deno.removeSync(lit.path);
+  assert.match((await box.run(["device", "test", "luxafor:A1"])).stderr, /refused the report/);
+}, LINUX);
+
 sandboxTest("a fit-statUSB gets its colours as lines on its serial port", async (box) => {
   const { path } = plugIn(deviceRoot(box), { node: "ttyACM0", id: "2047:03df" });
   Deno.removeSync(path);

@@ -1,5 +1,6 @@
 // Finding the attached lights, and writing to one.
 import type { HidHandle, HidReport, UsbBus, UsbDevice } from "../../platform/devices.ts";
+import { attempt } from "../../platform/errors.ts";
 import { sleep } from "../../platform/run.ts";
 import { openSerial, writeAll } from "../../platform/serial.ts";
 import { usbBus } from "../../platform/usb.ts";
@@ -11,18 +12,30 @@ export const OFF: Rgb = [0, 0, 0];
 /** A BlinkStick drops a report that comes while it is still showing the last. */
 const REPORT_GAP_MS = 20;
 
-/** One attached light. Nothing is opened until it is written to. */
+/**
+ * One attached light. Nothing is opened until it is written to. The system may list it once for each of its interfaces
+ * or collections without saying which drives the lamp, so each part is sent everything. Twins that have no serial
+ * number cannot be named apart, and are parts of one light too.
+ */
 export class Light {
   /** The model's name, with the serial number where it has one. */
   readonly id: string;
+  readonly model: Model;
+  /** The first of its parts. */
+  readonly device: UsbDevice;
+  /** Differs after a replug, where the system tells. */
+  readonly instance: string;
   /** How many sessions it shows side by side, if it does. */
   readonly cells: number | undefined;
-  #handle: HidHandle | undefined;
+  #handles: HidHandle[] = [];
 
-  constructor(readonly model: Model, readonly place: { device: UsbDevice; bus: UsbBus }) {
-    const serial = plain(place.device.serial).replace(/\s+/g, "");
-    this.id = serial ? `${model.name}:${serial}` : model.name;
-    this.cells = model.cells?.(place.device);
+  constructor(readonly parts: UsbDevice[], readonly bus: UsbBus) {
+    this.device = parts[0]!;
+    this.model = modelOf(this.device.vendor, this.device.product)!;
+    const serial = plain(this.device.serial).replace(/\s+/g, "");
+    this.id = serial ? `${this.model.name}:${serial}` : this.model.name;
+    this.instance = parts.map(({ instance }) => instance).join();
+    this.cells = this.model.cells?.(this.device);
   }
 
   /** Whether one of these names means this light. */
@@ -33,32 +46,38 @@ export class Light {
   /** Shows a colour in each cell, or one colour in all. */
   async paint(colours: Rgb[]): Promise<void> {
     const cells = Array.from({ length: this.cells ?? 1 }, (_, index) => colours[index] ?? colours[0]!);
-    for (const report of this.model.paint(cells as [Rgb, ...Rgb[]], this.place.device)) await this.send(report);
+    for (const report of this.model.paint(cells as [Rgb, ...Rgb[]], this.device)) await this.send(report);
   }
 
+  /** Throws if no part takes the report. */
   async send(report: HidReport): Promise<void> {
-    await this.open().send(report);
+    this.open();
+    const sent = this.#handles.map((handle) => handle.send(report));
+    if ((await Promise.allSettled(sent)).every(({ status }) => status === "rejected")) await sent[0];
     await sleep(REPORT_GAP_MS);
   }
 
-  /** Opens it, if it is not open. That changes nothing that it shows. */
-  open(): HidHandle {
-    const { device: { transport, path }, bus } = this.place;
-    return this.#handle ??= transport === "hid" ? bus.openHid(path) : serialHandle(path);
+  /** Opens it, if it is not open. That changes nothing that it shows. It throws if no part can be opened. */
+  open(): void {
+    if (this.#handles.length) return;
+    const openPart = ({ transport, path }: UsbDevice): HidHandle =>
+      transport === "hid" ? this.bus.openHid(path) : serialHandle(path);
+    const others = this.parts.slice(1).flatMap((part) => attempt(() => openPart(part)) ?? []);
+    const first = others.length ? attempt(() => openPart(this.device)) : openPart(this.device);
+    this.#handles = first ? [first, ...others] : others;
   }
 
   close(): void {
-    this.#handle?.close();
-    this.#handle = undefined;
+    for (const handle of this.#handles.splice(0)) handle.close();
   }
 }
 
 /** The lights that are attached. Having none is no error. */
 export function findLights(bus: UsbBus = usbBus()): Light[] {
-  return bus.list((vendor, product) => modelOf(vendor, product) !== undefined).flatMap((device) => {
-    const model = modelOf(device.vendor, device.product)!;
-    return model.transport === device.transport ? [new Light(model, { device, bus })] : [];
-  });
+  const parts = bus.list((vendor, product) => modelOf(vendor, product) !== undefined)
+    .filter(({ vendor, product, transport }) => modelOf(vendor, product)!.transport === transport);
+  const lights = Map.groupBy(parts, ({ vendor, product, serial }) => [vendor, product, serial].join());
+  return [...lights.values()].map((parts) => new Light(parts, bus));
 }
 
 /** A colour of the settings, "#rrggbb". */
@@ -68,7 +87,7 @@ export function parseColour(text: string): Rgb {
 }
 
 /** What to do about a light that cannot be opened. */
-export function accessRemedy({ model, place: { device } }: Light): string {
+export function accessRemedy({ model, device }: Light): string {
   if (Deno.build.os === "darwin") {
     return "Replug it, and allow Input Monitoring for your terminal or editor in System Settings.";
   }

@@ -72,7 +72,7 @@ export class Lights {
   #scan(): void {
     const enabled = this.#wanted?.settings.enabled ?? [];
     if (this.#isStopped || (!enabled.length && !this.#driven.size)) return;
-    const attached = new Map(findLights(this.bus).map((light) => [light.place.device.instance, light]));
+    const attached = new Map(findLights(this.bus).map((light) => [light.instance, light]));
     for (const [instance, driven] of this.#driven) {
       driven.hasFailed = false;
       if (attached.has(instance) && driven.light.isAmong(enabled)) continue;

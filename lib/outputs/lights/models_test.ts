@@ -51,7 +51,7 @@ Deno.test("lights are found in sysfs by vendor and product together", { ignore: 
   plugIn(root, { node: "hidraw2", id: "20a0:41e5", serial: "BS012345-3.1", release: "0201" });
   plugIn(root, { node: "ttyACM0", id: "303a:1001" });
   plugIn(root, { node: "ttyACM1", id: "2047:03df" });
-  assert.deepEqual(findLights(linuxUsb(root)).map(({ id, cells, place }) => [id, cells, place.device.path]), [
+  assert.deepEqual(findLights(linuxUsb(root)).map(({ id, cells, device }) => [id, cells, device.path]), [
     ["luxafor", undefined, `${root}/dev/hidraw1`],
     ["blinkstick:BS012345-3.1", 8, `${root}/dev/hidraw2`],
     ["fit-statusb", undefined, `${root}/dev/ttyACM1`],
