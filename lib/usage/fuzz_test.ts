@@ -112,7 +112,7 @@ Deno.test("whatever Kiro's database holds, and however it is damaged, it gives a
       assertShowable(readings);
       readable += readings.length;
     }),
-    SEEDED,
+    { ...SEEDED, examples: [[JSON.stringify(stored).replace(":125,", ":1e308,"), null]] },
   );
   Deno.removeSync(path);
   assert.ok(readable > 0);

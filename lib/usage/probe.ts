@@ -3,6 +3,7 @@ import { readClaudeState } from "../agents/claude/account.ts";
 import { askClaude } from "../agents/claude/usage_probe.ts";
 import { askCodex } from "../agents/codex/usage_probe.ts";
 import { askKiro } from "../agents/kiro/account.ts";
+import { kiroDatabase } from "../agents/kiro/account_database.ts";
 import { readKiroCredits } from "../agents/kiro/usage.ts";
 import type { Answer } from "../agents/plan.ts";
 import { loadConfig } from "../config/load.ts";
@@ -82,8 +83,8 @@ async function askProfile(key: string): Promise<void> {
   changeState((draft) => takeAnswer(draft, { key, answer, at }));
 }
 
-function ask({ provider, context, path, explicit, login }: KnownProfile): Promise<Answer> | Answer {
-  if (context === "kiro-ide") return readKiroCredits();
+function ask({ provider, context, path, explicit, login, configHome }: KnownProfile): Promise<Answer> | Answer {
+  if (context === "kiro-ide") return readKiroCredits(kiroDatabase(configHome));
   // A CLI would make the folder again.
   if (!exists(path)) return { failure: { kind: "missing", reason: `${shortPath(path)} does not exist` } };
   const timeoutMs = loadConfig().config.usage_probe_timeout * 1000;

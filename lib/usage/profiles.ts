@@ -44,7 +44,7 @@ export function noteProfile(draft: Draft, provider: string, facts: Whereabouts):
   const place = placeOf(provider, facts);
   // A session that does not use the profile's login does not name it either.
   const naming = facts.login?.overridden ? draft.state.profiles[profileKey(place)]?.naming : namingOf(provider, facts);
-  const given = { ...place, path: facts.profile.root, naming: naming ?? {} };
+  const given = { ...place, path: facts.profile.root, configHome: facts.login?.configHome, naming: naming ?? {} };
   const profile = draft.state.profiles[profileKey(place)] ??= { ...given, account: unidentified(place), checkedAt: 0 };
   setLogin(draft, Object.assign(profile, given), { login: profile.login, at: profile.checkedAt });
   return profile;

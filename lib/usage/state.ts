@@ -25,6 +25,8 @@ export interface Attempt {
 export interface KnownProfile extends Place {
   /** The folder as its variable spelt it. */
   path: string;
+  /** The XDG_CONFIG_HOME of Kiro's IDE. */
+  configHome?: string | undefined;
   /** What its latest session was given. */
   naming: Naming;
   login?: Login | undefined;

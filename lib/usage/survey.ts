@@ -49,6 +49,10 @@ function discover(connected: Connected[]): [string, Whereabouts][] {
     return [{ profile: profileHere(), identity }, ...others].filter(({ profile }) => exists(profile.root))
       .map((facts): [string, Whereabouts] => [provider, facts]);
   });
-  const kiro = { profile: { root: absolute("~/.kiro"), explicit: false }, identity: identityVariables("kiro") };
+  const kiro = {
+    profile: { root: absolute("~/.kiro"), explicit: false },
+    identity: identityVariables("kiro"),
+    login: { configHome: Deno.env.get("XDG_CONFIG_HOME") },
+  };
   return kiroDatabase() ? [...found, ["kiro", kiro]] : found;
 }

@@ -169,6 +169,25 @@ sandboxTest("a CLI that hangs ends with the command that is interrupted", async 
   await until(() => !lineage(helper).length, "its helper to end");
 }, POSIX);
 
+sandboxTest("profiles that are deleted while one is being asked are forgotten, and not made again", async (box) => {
+  const claude = standInClaude(box);
+  const folders = ["one", "two", "three"];
+  for (const folder of folders) {
+    signIn(box, folder, { folder });
+    const first = 'while [ -d "$HOME" ] && [ ! -f "$HOME/go" ]; do sleep 0.1; done';
+    claude.answer({ user: folder, folder, first, limits: planLimits(1) });
+    await box.ok(["usage"], { env: { CLAUDE_CONFIG_DIR: box.path(folder) } });
+  }
+  const asking = box.ok(["usage", "--refresh"]);
+  // The third waits for its turn.
+  await until(() => claude.calls().length === 2);
+  for (const folder of folders) Deno.removeSync(box.path(folder), { recursive: true });
+  await box.ok(["usage"]);
+  box.write("go", "");
+  await asking;
+  assert.deepEqual([box.json(".vibemon/usage/state.json").profiles, folders.filter((name) => box.has(name))], [{}, []]);
+}, POSIX);
+
 sandboxTest("after a sleep the old reading stays, and a failure is soon tried again", async (box) => {
   const claude = subscriber(box);
   await usageOf(box);
@@ -322,8 +341,8 @@ sandboxTest("Codex's app server gives the account and every limit, or the reason
   assert.match((await usageOf(box, "--refresh"))[0].unavailable, /rate limiting codex/);
 }, POSIX);
 
-sandboxTest("Kiro's monthly credits are read from the IDE's database", async (box) => {
-  const database = new DatabaseSync(box.write(".config/Kiro/User/globalStorage/state.vscdb", ""));
+function storeKiroCredits(box, folder) {
+  const database = new DatabaseSync(box.write(`${folder}/Kiro/User/globalStorage/state.vscdb`, ""));
   const credit = { type: "CREDIT", currentUsage: 125, usageLimit: 1000, resetDate: new Date(Date.now() + 240 * HOUR) };
   const stored = {
     "kiro.resourceNotifications.usageState": { timestamp: Date.now() - HOUR, usageBreakdowns: [credit] },
@@ -331,8 +350,21 @@ sandboxTest("Kiro's monthly credits are read from the IDE's database", async (bo
   database.exec("CREATE TABLE ItemTable (key TEXT, value BLOB)");
   database.prepare("INSERT INTO ItemTable VALUES ('kiro.kiroAgent', ?)").run(JSON.stringify(stored));
   database.close();
+}
+
+sandboxTest("Kiro's monthly credits are read from the IDE's database", async (box) => {
+  storeKiroCredits(box, ".config");
   const [account] = await usageOf(box);
   assert.deepEqual([account.provider, account.stale, percents(account)], ["kiro", true, [["month", 12.5]]]);
+});
+
+sandboxTest("the hub finds Kiro's database where the IDE's XDG_CONFIG_HOME has moved it", async (box) => {
+  storeKiroCredits(box, "moved");
+  const env = { XDG_CONFIG_HOME: box.path("moved"), VSCODE_PID: "1" };
+  await box.hook("kiro", { hook_event_name: "UserPromptSubmit", session_id: "s", cwd: box.home }, { env });
+  const hub = await box.hub();
+  const account = await until(async () => (await hub.snapshot()).accounts.find((a) => a.observedAt || a.unavailable));
+  assert.deepEqual(percents(account), [["month", 12.5]]);
 });
 
 sandboxTest("cache_path moves the usage cache that VibeMon Desktop reads", async (box) => {

@@ -57,7 +57,10 @@ export const kiroTranslator: Translator = {
         : profileOf("KIRO_HOME", KIRO_DEFAULT_ROOT),
       terminal: isIde ? {} : terminalVariables(),
       identity: identityVariables("kiro"),
-      login: { surface: isCli ? "cli" : isIde ? "ide" : undefined },
+      login: {
+        surface: isCli ? "cli" : isIde ? "ide" : undefined,
+        configHome: isCli ? undefined : asText(Deno.env.get("XDG_CONFIG_HOME")),
+      },
     };
   },
 };

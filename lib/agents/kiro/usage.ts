@@ -3,7 +3,6 @@ import { DatabaseSync } from "node:sqlite";
 import { messageOf } from "../../platform/errors.ts";
 import { asCount, asList, asObject, asText, asTime, parseObject } from "../../session/json.ts";
 import { type Answer, MONTH, readingOf } from "../plan.ts";
-import { kiroDatabase } from "./account_database.ts";
 
 const MAX_STATE_CHARS = 1024 * 1024;
 /** Only this member is selected, so nothing else that the IDE keeps under the key reaches us. */
@@ -11,17 +10,18 @@ const QUERY = `SELECT json_extract(CAST(value AS TEXT), '$."kiro.resourceNotific
   FROM ItemTable WHERE key = 'kiro.kiroAgent'`;
 
 /** The credits as the IDE last stored them, at the time that it gives. */
-export function readKiroCredits(path: string | undefined = kiroDatabase()): Answer {
+export function readKiroCredits(path: string | undefined): Answer {
   try {
     const state = asObject(path && parseObject(storedState(path)));
     const credit = asObject(asList(state.usageBreakdowns).find((row) => asObject(row).type === "CREDIT"));
-    const [used, limit, at] = [asCount(credit.currentUsage), asCount(credit.usageLimit), asCount(state.timestamp)];
-    if (used === undefined || !limit || !at) {
-      return { failure: { kind: "no-plan", reason: "Kiro has stored no credits" } };
-    }
-    return {
-      readings: readingOf({ minutes: MONTH, percent: used * 100 / limit, resetsAt: asTime(credit.resetDate) }, at),
-    };
+    const [used = NaN, limit = NaN, at] = [
+      asCount(credit.currentUsage),
+      asCount(credit.usageLimit),
+      asCount(state.timestamp),
+    ];
+    const stated = { minutes: MONTH, percent: used * 100 / limit, resetsAt: asTime(credit.resetDate) };
+    const readings = at ? readingOf(stated, at) : [];
+    return readings.length ? { readings } : { failure: { kind: "no-plan", reason: "Kiro has stored no credits" } };
   } catch (error) {
     return { failure: { kind: "error", reason: `cannot read ${path}: ${messageOf(error)}` } };
   }
