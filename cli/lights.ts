@@ -2,7 +2,7 @@
 import { loadSettings } from "../lib/config/variables.ts";
 import { findLights, type Light } from "../lib/outputs/lights/light.ts";
 import { attempt, UserError } from "../lib/platform/errors.ts";
-import { asList, asObject } from "../lib/session/json.ts";
+import { asList, asObject, asText } from "../lib/session/json.ts";
 import { VIBESIGNAL_FINDING } from "../lib/setup/check_outputs.ts";
 import { editConfig } from "../lib/setup/config_file.ts";
 import { withoutVibeSignal } from "../lib/setup/vibesignal.ts";
@@ -20,7 +20,7 @@ export function lightsNamed(name: string): Light[] {
 /** Changes the list of the lights that may be driven. */
 export function changeEnabled(change: (names: string[]) => string[]): void {
   editConfig(({ lights }) => ({
-    "lights.enabled": [...new Set(change(asList(asObject(lights).enabled).map(String)))],
+    "lights.enabled": [...new Set(change(asList(asObject(lights).enabled).flatMap((name) => asText(name) ?? [])))],
   }));
 }
 

@@ -1,6 +1,7 @@
 import { isSameOrigin } from "../../lib/config/address.ts";
 import { masked, parseValue, requireKey, valueOf } from "../../lib/config/keys.ts";
 import { UserError } from "../../lib/platform/errors.ts";
+import { asText } from "../../lib/session/json.ts";
 import { editConfig } from "../../lib/setup/config_file.ts";
 import type { Input } from "../command.ts";
 import { valueOrInput } from "../secret.ts";
@@ -15,7 +16,7 @@ export default async function configSet({ words: [key = "", first, ...rest] }: I
   const value = parseValue([await valueOrInput(first, key), ...rest], schema);
   editConfig((stored) => {
     const [tokenKey, before] = [TOKEN_OF.get(key), valueOf(stored, key)];
-    const isMove = before && value && !isSameOrigin(String(before), String(value));
+    const isMove = before && value && !isSameOrigin(asText(before) ?? "", String(value));
     if (!(isMove && tokenKey && valueOf(stored, tokenKey))) return { [key]: value };
     throw new UserError(
       `Cannot change ${key}: the stored token is for the old address. Run "vibemon config unset ${tokenKey}" first.`,

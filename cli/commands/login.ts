@@ -16,7 +16,7 @@ export default async function login(input: Input): Promise<void> {
   if (hub !== undefined && input.has("url")) {
     throw new UserError("Give --url for the cloud or --hub for a hub, not both.");
   }
-  // Found out now, before a token is issued that could not be stored.
+  // Or a token could be issued that cannot be stored, or go to the default address in place of a mistyped one.
   const { problem } = loadConfig();
   if (problem) throw new UserError(problem);
   const url = secureAddress(hub ?? input.value("url") ?? (loadSettings().vibemon_url || CLOUD));

@@ -8,11 +8,12 @@ import type { Input } from "../command.ts";
 
 export default async function logout(input: Input): Promise<void> {
   const { config, problem } = loadConfig();
-  if (problem) throw new UserError(problem);
   const hub = input.value("hub");
   const signedIn = hub === undefined
     ? { url: config.vibemon_url ?? "the cloud", token: config.vibemon_token }
     : config.hub_targets.find((target) => isHubAt(target, hub));
+  // The hub goes on reporting despite a mistake in another key, so that must not stand in the way.
+  if (problem && !signedIn?.token) throw new UserError(problem);
   if (!signedIn) throw new UserError(`${withoutCredentials(hub!)} is not in hub_targets. "vibemon config" lists them.`);
   if (!signedIn.token && !hub) return console.log("You are not signed in to the cloud.");
   if (input.has("revoke")) await revokeAt(secureAddress(signedIn.url), signedIn.token!);

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { fixtureRows, recordingsIn } from "../../tests/support/fixtures.ts";
 import { remove, replaceFile } from "../platform/files.ts";
 import { claudeObserver } from "./claude/evidence.ts";
+import { claudeReadings } from "./claude/usage.ts";
 import { readMessage } from "./kiro/records.ts";
 import { TRANSLATORS } from "./translators.ts";
 
@@ -39,4 +40,10 @@ Deno.test("nor does one in Kiro's record or Claude Code's status file", () => {
     assert.deepEqual(claudeObserver.readEvidence({ id: "s", facts, cursor: {}, now: 1 }), []);
   }
   remove(root);
+});
+
+Deno.test("one in a row of Claude Code's limits costs no other row", () => {
+  for (const row of withOddValue({ kind: "session", percent: 5, scope: { model: { display_name: "Opus" } } })) {
+    assert.equal(claudeReadings({ limits: [row, { kind: "weekly_all", percent: 7 }] }, 1).at(-1).percent, 7);
+  }
 });

@@ -35,6 +35,23 @@ export function parseConfig(values: JsonObject): Config {
   return config;
 }
 
+/** Takes each wrong key out of `values`, so that it costs no other. No default may send anything anywhere. */
+export function salvageConfig(values: JsonObject): { config: Config; faults: string[] } {
+  // VibeMon reads one text as a list, and null as unset.
+  if (typeof values.http_urls === "string") values.http_urls = splitList(values.http_urls);
+  const faults: string[] = [];
+  while (true) {
+    const result = v.safeParse(ConfigSchema, values, { abortEarly: true });
+    if (result.success) return { config: result.output, faults };
+    const [issue] = result.issues;
+    // A list goes as a whole, and so does an object that lacks a key.
+    const steps = issue.path!.filter((step) => step.value !== undefined);
+    const { input, key, value } = steps.find((step) => Array.isArray(step.value)) ?? steps.at(-1)!;
+    if (value !== null) faults.push(describeIssue(issue));
+    delete (input as JsonObject)[key as string];
+  }
+}
+
 /** The items of a list that is written with commas. */
 export function splitList(text: string): string[] {
   return text.split(",").map((item) => item.trim()).filter(Boolean);
@@ -58,22 +75,6 @@ function readBody(path: string): string {
     return new TextDecoder("utf-8", { fatal: true }).decode(Deno.readFileSync(path));
   } catch (error) {
     throw error instanceof TypeError ? new Error("it is not UTF-8 text") : error;
-  }
-}
-
-// Takes each wrong key out of `values`, so that it costs no other. VibeMon reads null as unset, and one text as a list.
-function salvageConfig(values: JsonObject): { config: Config; faults: string[] } {
-  if (typeof values.http_urls === "string") values.http_urls = splitList(values.http_urls);
-  const faults: string[] = [];
-  while (true) {
-    const result = v.safeParse(ConfigSchema, values, { abortEarly: true });
-    if (result.success) return { config: result.output, faults };
-    const [issue] = result.issues;
-    // A list goes as a whole, and so does an object that lacks a key.
-    const steps = issue.path!.filter((step) => step.value !== undefined);
-    const { input, key, value } = steps.find((step) => Array.isArray(step.value)) ?? steps.at(-1)!;
-    if (value !== null) faults.push(describeIssue(issue));
-    delete (input as JsonObject)[key as string];
   }
 }
 

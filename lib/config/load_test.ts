@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { mutated } from "../../tests/support/mutate.ts";
-import { parseConfig } from "./load.ts";
+import { parseConfig, salvageConfig } from "./load.ts";
 import { withVariables } from "./variables.ts";
 
 const SETTINGS = parseConfig({
@@ -54,5 +54,23 @@ Deno.test("any config.json is taken, or refused by its key and without its token
       }
     }),
     { seed: 12, numRuns: 300 },
+  );
+});
+
+Deno.test("what is left of a faulty file names no address that it did not, and moves no token", async () => {
+  const alerts = { ntfy_url: "https://ntfy.example/t", ntfy_token: "tk_secret", webhook_url: "https://hook.example" };
+  await fc.assert(
+    fc.property(mutated([{ ...SETTINGS, alerts }]), (stored) => {
+      const { config } = salvageConfig(structuredClone(stored));
+      for (const key of ["vibemon_url", "vibemon_token", "serial_port", "usage_probe", "auto_launch"]) {
+        if (config[key]) assert.equal(config[key], stored[key]);
+      }
+      for (const key of Object.keys(alerts)) {
+        if (config.alerts[key]) assert.equal(config.alerts[key], stored.alerts[key]);
+      }
+      for (const url of config.http_urls) assert.ok(stored.http_urls.includes(url));
+      if (config.hub_targets.length) assert.deepEqual(config.hub_targets, stored.hub_targets);
+    }),
+    { seed: 12, numRuns: 1_000 },
   );
 });

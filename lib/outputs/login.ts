@@ -9,7 +9,10 @@ const CLIENT_ID = "vibemon-hooks";
 const GRANT = "urn:ietf:params:oauth:grant-type:device_code";
 const SLOW_DOWN_SECONDS = 5;
 const LONGEST_WAIT_SECONDS = 30 * 60;
-const ENDINGS = new Map([["access_denied", "it was denied"], ["expired_token", "the code has expired"]]);
+const ENDINGS = new Map<unknown, string>([["access_denied", "it was denied"], [
+  "expired_token",
+  "the code has expired",
+]]);
 
 export interface DeviceFlowOptions {
   /** Shows the user where to go and what code to confirm. */
@@ -44,7 +47,7 @@ export async function deviceFlow(address: string, { invite, wait = sleep }: Devi
     const { access_token, error } = parseObject(reply?.text) ?? {};
     if (reply?.ok && typeof access_token === "string") return access_token;
     if (!reply || reply.status === 429 || reply.status >= 500 || error === "slow_down") interval += SLOW_DOWN_SECONDS;
-    else if (error !== "authorization_pending") throw failure(ENDINGS.get(String(error)) ?? describeRefusal(reply));
+    else if (error !== "authorization_pending") throw failure(ENDINGS.get(error) ?? describeRefusal(reply));
   }
   throw failure("the code has expired");
 }

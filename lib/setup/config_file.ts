@@ -6,7 +6,7 @@ import { planTargets } from "../outputs/targets.ts";
 import { attempt, messageOf, UserError } from "../platform/errors.ts";
 import { takeLockSync } from "../platform/lock.ts";
 import { homePath } from "../platform/paths.ts";
-import { asList, asObject, type JsonObject } from "../session/json.ts";
+import { asList, asObject, asText, type JsonObject } from "../session/json.ts";
 import { removeAndPrune, setValue } from "./json_text.ts";
 import { readSettings, requireWritable, writeSettings } from "./settings_file.ts";
 
@@ -52,7 +52,7 @@ function requireUsable(text: string): void {
 
 /** Whether an entry of `hub_targets` has this address. */
 export function isHubAt(target: unknown, url: string): boolean {
-  return String(asObject(target).url).replace(/\/+$/, "") === url.replace(/\/+$/, "");
+  return asText(asObject(target).url)?.replace(/\/+$/, "") === url.replace(/\/+$/, "");
 }
 
 /** The stored `hub_targets` without the one at this address. */

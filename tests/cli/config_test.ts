@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { ROOT } from "../../install/tools.ts";
+import { mockServer, outputFindings } from "../support/targets.ts";
 import { sandboxTest } from "../support/test.ts";
 
 const CONFIG = ".vibemon/config.json";
@@ -78,6 +79,22 @@ sandboxTest("a wrong value costs only its own key, and a file that cannot be rea
   assert.equal((await read("")).stderr, "");
   assert.match((await read(new Uint8Array([0xff, 0xfe, 0x7b, 0, 0x7d, 0]))).stderr, /not UTF-8/);
   assert.match((await read({ padding: "x".repeat(1024 * 1024) })).stderr, /larger than 1 MiB/);
+});
+
+sandboxTest("a wrong address never gives way to another, and no wrong value keeps you signed in", async (box) => {
+  // Should a request be made all the same, it ends here.
+  using proxy = mockServer();
+  const env = { VIBEMON_WRITE_TOKEN: TOKEN, HTTPS_PROXY: proxy.url };
+  box.write(CONFIG, { vibemon_url: { toString: "https://own.test" }, vibemon_token: TOKEN });
+  assert.match((await box.run(["login"], { env })).stderr, /vibemon_url must be/);
+  assert.match((await box.run(["config", "set", "vibemon_url", "https://other.test"])).stderr, /for the old address/);
+  assert.match(await outputFindings(box), /warning Settings: .*vibemon_url must be[^]*nothing is sent/);
+
+  box.write(CONFIG, { vibemon_url: "https://own.test", vibemon_token: TOKEN, debug: "yes" });
+  assert.match(await box.ok(["logout"]), /Signed out/);
+  assert.equal(box.json(CONFIG).vibemon_token, "");
+  box.write(CONFIG, { vibemon_token: [TOKEN] });
+  assert.match((await box.run(["logout"])).stderr, /vibemon_token must be/);
 });
 
 sandboxTest("an edit is refused where it would not count, or would take a token to another server", async (box) => {

@@ -3,7 +3,7 @@ import { asList, asObject, asText, asTime, type JsonObject } from "../../session
 import { FIVE_HOURS, fromSeconds, type Reading, readingOf, type Stated, WEEK } from "../plan.ts";
 
 const MAX_MODEL_NAME = 64;
-const KINDS: Record<string, number> = { session: FIVE_HOURS, weekly_all: WEEK, weekly_scoped: WEEK };
+const KINDS = new Map<unknown, number>([["session", FIVE_HOURS], ["weekly_all", WEEK], ["weekly_scoped", WEEK]]);
 const FIELDS: { field: string; minutes: number; model?: string }[] = [
   { field: "five_hour", minutes: FIVE_HOURS },
   { field: "seven_day", minutes: WEEK },
@@ -18,7 +18,7 @@ export function claudeReadings(limits: unknown, observedAt: number): Reading[] {
     ...asList(given.limits).map(asObject).flatMap((row) => {
       const model = modelIn(asObject(asObject(row.scope).model));
       // Some scoped rows are for a surface, not a model.
-      return row.kind === "weekly_scoped" && !model ? [] : { ...figures(row), minutes: KINDS[String(row.kind)], model };
+      return row.kind === "weekly_scoped" && !model ? [] : { ...figures(row), minutes: KINDS.get(row.kind), model };
     }),
     ...asList(given.model_scoped).map(asObject).filter(modelIn)
       .map((row) => ({ ...figures(row), minutes: WEEK, model: modelIn(row) })),
