@@ -12,8 +12,9 @@ const NO_ADDRESS =
   'These install scripts and "vibemon upgrade" need VIBEMON_DOWNLOAD_URL, since they have no address. ' +
   "To give them one, set REPOSITORY in install/release.ts.";
 
-/** Copies the install scripts with the download address filled in. */
+/** Copies the install scripts with the download address filled in, and warns if there is none. */
 export function writeInstallers(folder: string, url: string): void {
+  if (!url) console.error(NO_ADDRESS);
   for (const name of ["install.sh", "install.ps1"]) {
     const script = Deno.readTextFileSync(`${ROOT}/install/${name}`);
     Deno.writeTextFileSync(`${folder}/${name}`, script.replace(/(?<=default_?url ?= ?)''/i, () => `'${url}'`));
@@ -65,6 +66,5 @@ if (import.meta.main) {
   await packForNpm(folder);
   writeInstallers(folder, downloadUrl());
   writeChecksums(folder);
-  if (!downloadUrl()) console.error(NO_ADDRESS);
   console.log(folder);
 }

@@ -3,6 +3,7 @@ import { attempt } from "../../lib/platform/errors.ts";
 import { lineage } from "../../lib/platform/process.ts";
 import { widthOf } from "../../lib/views/columns.ts";
 import { until } from "../support/sandbox.ts";
+import { scrobbling } from "../support/scrobble.ts";
 import { POSIX, sandboxTest } from "../support/test.ts";
 import { claudeHook, HOUR, inSeconds, planLimits, render, signIn, statuslineInput } from "../support/usage.ts";
 
@@ -67,6 +68,19 @@ sandboxTest("a variable outranks statusline.json, which outranks config.json", a
   box.write(".vibemon/statusline.json", '{"show_cost": false,}');
   assert.match(await render(box, statuslineInput("s")), /^statusline.json is not valid JSON │ 📂 shop/);
 });
+
+sandboxTest("with show_scrobble off, nothing is asked of the board", async (box) => {
+  const { cwd, server } = await scrobbling(box, { signedIn: [] });
+  const line = () => render(box, { session_id: "s", cwd });
+  box.write(".vibemon/statusline.json", { show_scrobble: false });
+  assert.doesNotMatch(await line(), /shopbot/);
+  // A render notes there that it is about to ask.
+  assert.deepEqual([box.has(".vibemon/scrobble/boards"), server.views], [false, 0]);
+  box.write(".vibemon/statusline.json", {});
+  assert.match(await line(), /shopbot/);
+  assert.ok(box.has(".vibemon/scrobble/boards"));
+  await until(async () => /12 live/.test(await line()));
+}, POSIX);
 
 sandboxTest("turned off or given bad input it prints nothing, and hidden it still collects", async (box) => {
   signIn(box, "u1");

@@ -8,6 +8,7 @@ import { deno, ROOT } from "../../install/tools.ts";
 import { fetchUrl } from "../../lib/platform/network.ts";
 import { harmlessCommand } from "../../lib/platform/shell.ts";
 import { compiledProgram } from "../support/compiled.ts";
+import { plugIn } from "../support/devices.ts";
 import { journalOf, payloadsFor, registeredCommand } from "../support/payloads.ts";
 import { UNDER_TEST, until } from "../support/sandbox.ts";
 import { sandboxTest } from "../support/test.ts";
@@ -156,6 +157,34 @@ sandboxTest("in a terminal, install asks which agents to connect, and a purge is
     false,
     true,
   ]);
+});
+
+sandboxTest(
+  "in a terminal, install enables the light that gets a yes, and not the one that gets Enter",
+  async (box) => {
+    const env = { VIBEMON_DEVICE_ROOT: box.path("machine") };
+    plugIn(env.VIBEMON_DEVICE_ROOT, { node: "hidraw0", id: "04d8:f372", serial: "A1" });
+    plugIn(env.VIBEMON_DEVICE_ROOT, { node: "hidraw1", id: "2c0d:000c" });
+    const script = '"$@" install --cursor; echo "exited $?"; read _';
+    const terminal = await openTerminal(box, ["sh", "-c", script, "sh", ...UNDER_TEST], { env });
+    await terminal.shows(/Show your agents on the Luxafor/);
+    await terminal.press("y");
+    await terminal.shows(/Show your agents on the .*Blynclight/);
+    await terminal.press("Enter");
+    await terminal.shows(/is left alone[^]*exited 0/);
+    assert.deepEqual(box.json(".vibemon/config.json").lights, { enabled: ["luxafor:A1"] });
+  },
+);
+
+sandboxTest("packaging warns of install scripts that have no address, and they say what to do", async (box) => {
+  const [{ error }, warnings] = [console, []];
+  box.defer(() => console.error = error);
+  console.error = (text) => warnings.push(text);
+  writeInstallers(box.home, "https://releases.invalid");
+  assert.deepEqual(warnings, []);
+  writeInstallers(box.home, "");
+  assert.match(warnings.join(), /no address.*REPOSITORY in install\/release.ts/);
+  assert.match((await box.exec(["sh", "install.sh"])).stderr, /no download address[^]*VIBEMON_DOWNLOAD_URL/);
 });
 
 sandboxTest("where its runtime cannot be downloaded, the build says so and names other ways", async (box) => {
