@@ -1,9 +1,7 @@
 // Checks the types of the source, and that its functions state theirs. Tests need neither.
-import { deno, filesUnder, ROOT } from "./tools.ts";
-import { exists } from "../lib/platform/files.ts";
+import { deno, filesUnder } from "./tools.ts";
 
 const source = ["cli", "lib", "install", "extension"]
-  .filter((folder) => exists(`${ROOT}/${folder}`))
   .flatMap((folder) => [...filesUnder(folder)])
   .filter((file) => /(?<!_test)\.tsx?$/.test(file));
 
