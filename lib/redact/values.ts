@@ -22,7 +22,6 @@ const STOCK_WORDS = [
 const VARIABLE_OR_LOOPBACK = /^(\$\{?[A-Z_]+\}?|(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0)(:\d+)?\/?)$/i;
 /** SSH_KEY and its like often say only where the key is. */
 const PATH = /^(~|\/[A-Z]?[a-z]{2,})\//;
-const WORD_OR_NUMBER = /^(\p{Lu}?\p{Ll}{1,14}|[\d.]{1,7})$/u;
 
 const SHORTEST_SECRET = 4;
 const SHORTEST_UNNAMED = 8;
@@ -40,7 +39,7 @@ export function isSecret({ name, value }: Setting, { inVault }: { inVault: boole
   if (isChoice && !inVault && value.length <= LONGEST_CHOICE) return false;
   const isCount = (wordsOf(name).includes("max") ? /^\d{1,7}$/ : /^\d{1,5}$/).test(value) && !/pass|pin/i.test(name);
   if (inVault || isSecretName(name)) return !isCount;
-  return value.length >= SHORTEST_UNNAMED && !WORD_OR_NUMBER.test(value);
+  return value.length >= SHORTEST_UNNAMED && !isWord(value);
 }
 
 /** Whether so many projects have this value, or ship it as their password, that masking it would hide only words. */
@@ -97,6 +96,11 @@ export function readingsOfJson(value: unknown, name: string = ""): Setting[] {
 
 function isSecretName(name: string): boolean {
   return name !== "PWD" && SECRET_NAME.test(name) && !PLACES.includes(wordsOf(name).at(-1)!);
+}
+
+// Unicode's classes are slow to load, so ASCII does without them.
+function isWord(value: string): boolean {
+  return /^[A-Z]?[a-z]{1,14}$/.test(value) || (/[^ -~]/.test(value) && /^\p{Lu}?\p{Ll}{1,14}$/u.test(value));
 }
 
 function wordsOf(name: string): string[] {

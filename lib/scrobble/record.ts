@@ -7,7 +7,6 @@ export const COLLECTION = "com.vibescrobble.scrobble";
 const MAX_GRAPHEMES = 256;
 const MAX_BYTES = 2560;
 const DEFAULT_EMOJI = "💬";
-const LEADING_EMOJI = /^(\p{Extended_Pictographic}|\p{Regional_Indicator}|[#*0-9]\uFE0F?\u20E3)/u;
 const KEY_DIGITS = "234567abcdefghijklmnopqrstuvwxyz";
 
 /** All that is made public. It is fixed when the line is posted, so that sending it again changes nothing. */
@@ -26,7 +25,7 @@ export function publicText(typed: string): string {
   if (!line) {
     throw new UserError("Cannot post an empty line. Give the text: vibemon scrobble post '🔧 Fixing the cart'");
   }
-  const text = LEADING_EMOJI.test(line) ? line : `${DEFAULT_EMOJI} ${line}`;
+  const text = startsWithEmoji(line) ? line : `${DEFAULT_EMOJI} ${line}`;
   const bytes = new TextEncoder().encode(text).length;
   if (bytes > MAX_BYTES) refuseLength(`${bytes} bytes: the most is ${MAX_BYTES}, and ${MAX_GRAPHEMES} characters`);
   // `Intl` is slow to start, and a text has no more graphemes than code units.
@@ -56,6 +55,14 @@ export function recordKey(at: number, { clockId, after }: { clockId: number; aft
   const timely = BigInt(Math.floor(at * 1000)) * 1024n + BigInt(clockId);
   const digits = (timely > previous ? timely : previous + 1n).toString(32).padStart(13, "0");
   return [...digits].map((digit) => KEY_DIGITS[parseInt(digit, 32)]).join("");
+}
+
+// Unicode's classes are slow to load, so the blocks that hold nothing but emoji come first.
+function startsWithEmoji(line: string): boolean {
+  return /^[\u{1F400}-\u{1F4FD}\u{1F4FF}-\u{1F53D}\u{1F5FA}-\u{1F64F}\u{1F680}-\u{1F6C5}\u{1F947}-\u{1F9FF}]/u.test(
+    line,
+  ) ||
+    /^(\p{Extended_Pictographic}|\p{Regional_Indicator}|[#*0-9]\uFE0F?\u20E3)/u.test(line);
 }
 
 function graphemesOf(text: string): string[] {

@@ -40,3 +40,10 @@ Deno.test("publicText counts graphemes and bytes", () => {
 Deno.test("recordOf takes the whole first grapheme as the emoji", () => {
   assert.equal(recordOf({ text: "👩🏽‍🔧Fixing", createdAt: "" }).emoji, "👩🏽‍🔧");
 });
+
+Deno.test("publicText adds an emoji to every sign near the emoji that is none itself", () => {
+  for (let code = 0x1f300; code < 0x1fb00; code++) {
+    const sign = String.fromCodePoint(code);
+    assert.equal(publicText(sign) === sign, /\p{Extended_Pictographic}/u.test(sign), code.toString(16));
+  }
+});
