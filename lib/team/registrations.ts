@@ -70,7 +70,8 @@ export function teamGoal(repository: Repository, settings: TeamSettings, { excep
 export function committedGoal({ root }: Repository, { wanted }: { wanted: boolean }): Goal {
   const [owner, codex] = [{ name: "team files", root }, codexServer(root, PORTABLE_SERVER)];
   if (!wanted) return { owner, wanted: [], unwanted: [...committed(root), codex] };
-  return { owner, wanted: [...committed(root), ...isNeeded(codex) ? [codex] : []] };
+  const registrations = [...committed(root), ...isNeeded(codex) ? [codex] : []];
+  return { owner, wanted: registrations.map((registration) => ({ ...registration, shared: true })) };
 }
 
 function worktreesOf(repository: Repository): string[] {

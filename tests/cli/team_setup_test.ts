@@ -121,3 +121,13 @@ sandboxTest("disabling ends doctor's warnings about the hub and the summariser",
   await team("disable");
   assert.deepEqual(await warnings(), []);
 }, POSIX);
+
+sandboxTest("uninstalling leaves the files that were committed for everyone", async (box) => {
+  const root = await makeRepository(box);
+  await enableTeam(box, root, "--repo");
+  await git(box, root, "add", ".");
+  await git(box, root, "commit", "-qm", "Share the hooks");
+  assert.match(await box.ok(["uninstall", "--all", "--yes"]), /stay: .*\.mcp\.json/);
+  assert.equal(await git(box, root, "status", "--porcelain", "--ignored"), "");
+  assert.equal(box.has(`${root}/.git/vibemon-team`), false);
+}, POSIX);
