@@ -1,5 +1,6 @@
 import type { Finding } from "../lib/agents/agent.ts";
 import { UserError } from "../lib/platform/errors.ts";
+import { shortPath } from "../lib/platform/paths.ts";
 import type { Change } from "../lib/setup/changes.ts";
 import { connectGoal, type Connection, disconnectGoal } from "../lib/setup/connections.ts";
 import type { Dialogue } from "./dialogue.ts";
@@ -20,10 +21,10 @@ export async function changeConnections(
 ): Promise<Outcome> {
   const outcome: Outcome = { done: [], changes: [], findings: [], failed: false };
   for (const connection of connections) {
-    const { agent } = connection;
+    const { agent, root } = connection;
     try {
       const changes = dialogue.change(await (change === "install" ? connectGoal : disconnectGoal)(connection));
-      if (!changes.length) console.log(`${agent.label}: nothing to change`);
+      if (!changes.length) console.log(`${agent.label}: nothing to change in ${shortPath(root)}`);
       else if (!dialogue.dryRun) outcome.findings.push(...await advice(connection, change));
       outcome.done.push(connection);
       outcome.changes.push(...changes);

@@ -229,6 +229,12 @@ sandboxTest("uninstall --all removes the hub and the program, and the data only 
   assert.equal(box.has(".vibemon"), false);
 }, POSIX);
 
+sandboxTest("with no terminal, --extension alone is no question about the agents", async (box) => {
+  box.write(CLAUDE, "{}");
+  assert.match(await box.ok(["install", "--extension"], { env: { PATH: box.bin } }), /none of kiro, code and cursor/);
+  assert.equal(box.read(CLAUDE), "{}");
+}, POSIX);
+
 sandboxTest("with no terminal and no flag, install changes nothing and says what to add", async (box) => {
   box.write(CLAUDE, "{}");
   assert.match((await box.run(["install"])).stderr, /--claude.*--yes/);
