@@ -81,6 +81,24 @@ sandboxTest("tokens are stored hashed, keep to their scope, and stop working whe
   assert.deepEqual(await statuses("/api/v1/connection"), [401, 401, 401, 200]);
 });
 
+sandboxTest("a wrong token command is explained, and a damaged store lets nobody in and is kept", async (box) => {
+  const refusal = async (...words) => (await box.run(["hub", "token", ...words])).stderr;
+  assert.match(await refusal("create", "two words"), /Cannot name a token/);
+  assert.match(await refusal("create", "a", "--scope", "team"), /go together/);
+  assert.match(await refusal("create", "a", "--scope", "read", "--repository", "demo"), /go together/);
+  assert.match(await refusal("revoke", "nobody"), /no token "nobody"/);
+  const secrets = await Promise.all(["a", "b", "c", "工房"].map((name) => hubToken(box, name)));
+  const { call } = await serveHub(box);
+  const accepted = () =>
+    Promise.all(secrets.map(async (token) => (await call("/api/v1/connection", { token })).status === 200));
+  assert.deepEqual(await accepted(), [true, true, true, true]);
+
+  const store = box.write(".vibemon/hub-tokens.json", "{");
+  assert.deepEqual(await accepted(), [false, false, false, false]);
+  assert.match(await refusal("create", "d"), /it is damaged/);
+  assert.equal(box.read(store), "{");
+});
+
 sandboxTest("bad, oversized and too frequent reports get a 4xx that says why", async (box) => {
   const token = await hubToken(box, "laptop");
   const { call } = await serveHub(box);
