@@ -5,10 +5,8 @@ const CACHED = "--v8-flags=--no-lazy,--no-enable-lazy-source-positions";
 export const TUNINGS = {
   /** It ends before V8's threads would pay for their start. */
   brief: `${CACHED},--single-threaded`,
-  /** It throws nothing in its usual course, and runs no loop long enough to be worth machine code. */
+  /** It throws nothing in its usual course, needs no WebAssembly, and has no loop that is worth machine code. */
   instant: "--v8-flags=--no-lazy,--single-threaded,--jitless",
-  /** As `instant`, for one that looks for missing files, and so throws. */
-  interpreted: `${CACHED},--single-threaded,--jitless`,
   /** It may read gigabytes. */
   heavy: CACHED,
   /** It runs for days, and V8 would keep the 100 MB that one burst of events had made it take. */
