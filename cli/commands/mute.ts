@@ -1,5 +1,4 @@
 import { mute, parseDuration, unmute } from "../../lib/outputs/alerts/mute.ts";
-import { formatDuration } from "../../lib/views/words.ts";
 import type { Input } from "../command.ts";
 
 export default function muteAlerts({ words: [word] }: Input): void {
@@ -9,5 +8,5 @@ export default function muteAlerts({ words: [word] }: Input): void {
     return console.log("Alerts are on.");
   }
   mute(Date.now() + ms);
-  console.log(`Alerts are muted${word ? ` for ${formatDuration(ms)}` : ""}. "vibemon unmute" turns them on again.`);
+  console.log(`Alerts are muted${word ? ` for ${word}` : ""}. "vibemon unmute" turns them on again.`);
 }

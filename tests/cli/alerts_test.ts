@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { findProcess, processRef } from "../../lib/platform/process.ts";
 import { appendEvents } from "../support/payloads.ts";
 import { until } from "../support/sandbox.ts";
 import { POSIX, sandboxTest } from "../support/test.ts";
@@ -41,8 +42,17 @@ sandboxTest("what is worth an alert gives one, which the next hub does not repea
   happened(box, "unattended", [9, "prompt"], [8, "wait"]);
   happened(box, "worker", [9, "prompt", { facts: { startedBy: "asks" } }], [8, "wait"]);
   happened(box, "backlog", [3600, "prompt"], [3500, "wait"]);
-  await openHub(box);
+  const agent = box.agentProcess();
+  const process = processRef(findProcess(agent.pid));
+  happened(box, "killed", [99, "prompt", { facts: { project: "killed", process } }], [0, "tool-start"]);
+  happened(box, "reused-pid", [9, "prompt", { facts: { process: { ...process, start: "earlier" } } }], [8, "wait"]);
+  const hub = await openHub(box);
   const expected = ["asks needs you", "broken failed", "long finished", "one-shot finished"];
+  await until(() => calls().length >= expected.length);
+  agent.kill("SIGKILL");
+  await until(async () => !(await hub.snapshot()).sessions.some(({ id }) => id === "killed"));
+  happened(box, "witness", [2, "wait"]);
+  expected.push("witness needs you");
   await until(() => calls().length >= expected.length);
   await box.ok(["hub", "stop"]);
 
@@ -77,7 +87,7 @@ sandboxTest("the first editor to claim an alert has it, and the desktop shows on
 
 sandboxTest("mute drops alerts until it is lifted, and they are not saved up", async (box) => {
   const [calls, hub] = [notifier(box), await openHub(box)];
-  assert.match(await box.ok(["mute", "1h30m"]), /muted for 1h30m/);
+  assert.match(await box.ok(["mute", "30m"]), /muted for 30m\./);
   assert.ok((await (await hub.fetch("/api/v1/mute")).json()).until);
   happened(box, "during", [5, "wait"]);
   await until(() => box.read(".vibemon/cache/alerts.json").includes("during"));
