@@ -23,9 +23,9 @@ export const EDITORS_PART: SetupPart = {
   },
 
   async uninstall({ dryRun }: Dialogue): Promise<void> {
-    for (const command of addedTo()) {
+    for (const { command, label } of addedTo()) {
       const complaint = dryRun ? undefined : await removeExtension(command);
-      if (complaint === undefined) console.log(`${dryRun ? "Would remove" : "Removed"} the extension from ${command}`);
+      if (complaint === undefined) console.log(`${dryRun ? "Would remove" : "Removed"} the extension from ${label}`);
       else warn(`cannot remove it: ${complaint}`, `Run "${command} --uninstall-extension ${EXTENSION_ID}".`);
     }
   },

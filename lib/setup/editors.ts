@@ -7,7 +7,8 @@ import { readObject, remove, replaceFile } from "../platform/files.ts";
 import { homePath } from "../platform/paths.ts";
 import { readAsset, VERSION } from "../platform/program.ts";
 import { runProgram } from "../platform/run.ts";
-import { asList } from "../session/json.ts";
+import { asList, asObject, asText, type JsonObject } from "../session/json.ts";
+import type { Build } from "./place_program.ts";
 
 /** The publisher and the name in the extension's manifest. */
 export const EXTENSION_ID = "vibemon.vibemon";
@@ -27,13 +28,23 @@ export interface Editor {
   has: "none" | "older" | "current" | "unknown";
 }
 
+/** `editors.json`, by each editor's command: where we added the extension, and which of our builds put it there last. */
+interface EditorsRecord {
+  added: unknown[];
+  builds: JsonObject;
+}
+
 /** The editors on PATH. */
-export function findEditors(): Promise<Editor[]> {
-  return Promise.all(
+export async function findEditors(): Promise<Editor[]> {
+  const [builds, ours] = [readRecord().builds, await buildName()];
+  return await Promise.all(
     EDITORS.filter(({ command }) => whichSync(command, { nothrow: true })).map(async (editor) => {
       const listed = await ask(editor.command, ["--list-extensions", "--show-versions"]);
       const version = listed.text.split(/\s+/).find((line) => line.startsWith(`${EXTENSION_ID}@`))?.split("@")[1];
-      const isOlder = attempt(() => compareVersions(version!, VERSION) < 0);
+      // Builds between releases share a version.
+      const last = asText(builds[editor.command]) ?? ours;
+      const isOtherBuild = version === VERSION && last.startsWith(`${VERSION}-`) && last !== ours;
+      const isOlder = isOtherBuild || attempt(() => compareVersions(version!, VERSION) < 0);
       return { ...editor, has: !listed.ok ? "unknown" : !version ? "none" : isOlder ? "older" : "current" };
     }),
   );
@@ -45,25 +56,39 @@ export async function addExtension({ command, has }: Editor): Promise<string | u
   replaceFile(path, Buffer.from(await readAsset("extension"), "base64"));
   const { ok, text } = await ask(command, ["--install-extension", path, "--force"]).finally(() => remove(path));
   if (!ok) return text;
-  if (has !== "older") saveAdded([...addedTo(), command]);
+  const { added, builds } = readRecord();
+  saveRecord({
+    added: has === "older" ? added : [...added, command],
+    builds: { ...builds, [command]: await buildName() },
+  });
 }
 
 /** Uninstalls the extension. Returns the editor's complaint if that fails. */
 export async function removeExtension(command: string): Promise<string | undefined> {
   const { ok, text } = await ask(command, ["--uninstall-extension", EXTENSION_ID]);
   if (!ok && !/is not installed/.test(text)) return text;
-  saveAdded(addedTo().filter((added) => added !== command));
+  const { added, builds } = readRecord();
+  saveRecord({ added: added.filter((other) => other !== command), builds: { ...builds, [command]: undefined } });
 }
 
-/** The commands of the editors that got the extension from us. One that the user added stays theirs to remove. */
-export function addedTo(): string[] {
-  const added = asList(readObject(homePath("editors.json"))?.added);
-  return EDITORS.map(({ command }) => command).filter((command) => added.includes(command));
+/** The editors that got the extension from us. One that the user added stays theirs to remove. */
+export function addedTo(): Omit<Editor, "has">[] {
+  const { added } = readRecord();
+  return EDITORS.filter(({ command }) => added.includes(command));
 }
 
-function saveAdded(added: string[]): void {
-  if (added.length) replaceFile(homePath("editors.json"), JSON.stringify({ version: 1, added: [...new Set(added)] }));
-  else remove(homePath("editors.json"));
+function readRecord(): EditorsRecord {
+  const stored = readObject(homePath("editors.json"));
+  return { added: asList(stored?.added), builds: asObject(stored?.builds) };
+}
+
+function saveRecord({ added, builds }: EditorsRecord): void {
+  replaceFile(homePath("editors.json"), JSON.stringify({ version: 1, added: [...new Set(added)], builds }));
+}
+
+async function buildName(): Promise<string> {
+  const { id }: Build = JSON.parse(await readAsset("build"));
+  return `${VERSION}-${id}`;
 }
 
 // `which` also finds the `.cmd` that stands for an editor on Windows.

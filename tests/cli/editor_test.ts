@@ -92,6 +92,15 @@ sandboxTest("install adds the extension only when told to, and uninstall removes
   const files = unzipSync(Deno.readFileSync(box.path("kiro.list.vsix")));
   const { publisher, name, version } = JSON.parse(new TextDecoder().decode(files["extension/package.json"]));
   assert.deepEqual([`${publisher}.${name}`, version], [EXTENSION_ID, VERSION]);
+
+  // Builds of a checkout share a version.
+  assert.doesNotMatch(await box.ok(["install", "--repair"]), /extension/);
+  const record = box.json(".vibemon/editors.json");
+  box.write(".vibemon/editors.json", { ...record, builds: { kiro: `${VERSION}-earlier`, code: "0.0.1-earlier" } });
+  assert.deepEqual((await box.ok(["install", "--repair"])).match(/.*extension.*/g), ["Upgraded the extension in Kiro"]);
+  assert.doesNotMatch(await box.ok(["install", "--repair"]), /extension/);
+
+  assert.match(await box.ok(["uninstall", "--all", "--dry-run"]), /Would remove the extension from Kiro\n/);
   assert.deepEqual(await after("uninstall", "--all", "--dry-run"), [VERSION, VERSION, "99.0.0"]);
   assert.deepEqual(await after("uninstall", "--all"), [undefined, VERSION, "99.0.0"]);
 }, POSIX);
