@@ -1,8 +1,7 @@
 // The dashboard's page, which holds no data: served, or as a file.
 import type { Handler } from "hono";
-import { browserFolder } from "../platform/browser.ts";
-import { listFolder, readText, replaceFile } from "../platform/files.ts";
-import { userHome } from "../platform/paths.ts";
+import { browserFolders } from "../platform/browser.ts";
+import { readText, replaceFile } from "../platform/files.ts";
 import { readAsset } from "../platform/program.ts";
 import { type HubAddress, runningHub } from "./address.ts";
 import { isSignedIn } from "./guard.ts";
@@ -55,9 +54,7 @@ export function startPageFiles(): Service {
   };
 }
 
-// Every home of this user shares a snap's folder.
 function pageFiles(token: string): string[] {
-  return [undefined, ...listFolder(`${userHome()}/snap`)].map(browserFolder)
-    .flatMap((folder) => [`${folder}/dashboard.html`, `${folder}/widget.html`])
+  return browserFolders().flatMap((folder) => [`${folder}/dashboard.html`, `${folder}/widget.html`])
     .filter((path) => readText(path)?.includes(token));
 }

@@ -1,11 +1,14 @@
 // A page in a window of its own, with no tabs or address bar, which the Chromium family of browsers can give.
 import { pathToFileURL } from "node:url";
 import { whichSync } from "which";
-import { browserFolder } from "./browser.ts";
-import { exists } from "./files.ts";
+import { browserFolder, browserFolders } from "./browser.ts";
+import { attempt } from "./errors.ts";
+import { exists, remove } from "./files.ts";
 import { baseName, IS_WINDOWS, userHome } from "./paths.ts";
-import { startDetached } from "./run.ts";
+import { commandLine } from "./process.ts";
+import { sleep, startDetached } from "./run.ts";
 
+const CLOSE_WAIT_MS = 5_000;
 const ON_PATH = [
   "google-chrome",
   "google-chrome-stable",
@@ -55,6 +58,22 @@ export function openAppWindow(file: string, browser: string): void {
     // Chromium refuses to start as root without this.
     ...(Deno.uid() === 0 ? ["--no-sandbox"] : []),
   ]);
+}
+
+/** Closes any such window and deletes the browsers' folders. One that stayed open would write its profile again. */
+export async function removeBrowserFolders(): Promise<void> {
+  for (const folder of browserFolders()) {
+    await closeBrowser(`${folder}/profile`);
+    remove(folder);
+  }
+}
+
+// Except on Windows, the browser links "<host>-<pid>" into the profile that it has open, and leaves that if it crashes.
+async function closeBrowser(profile: string): Promise<void> {
+  const pid = Number(attempt(() => Deno.readLinkSync(`${profile}/SingletonLock`))?.split("-").at(-1));
+  const isOpen = (): boolean => pid > 0 && `${commandLine(pid).join(" ")} `.includes(`--user-data-dir=${profile} `);
+  if (isOpen()) attempt(() => Deno.kill(pid));
+  for (const deadline = Date.now() + CLOSE_WAIT_MS; isOpen() && Date.now() < deadline;) await sleep(50);
 }
 
 function candidates(): string[] {

@@ -1,4 +1,4 @@
-import { exists, replaceFile } from "./files.ts";
+import { exists, listFolder, replaceFile } from "./files.ts";
 import { homePath, IS_WINDOWS, userHome } from "./paths.ts";
 import { runProgram, startDetached } from "./run.ts";
 
@@ -12,6 +12,11 @@ export function hasDisplay(): boolean {
 export function browserFolder(snap: string | undefined): string {
   const own = `${userHome()}/snap/${snap}/common`;
   return snap && (exists(own) || exists(`/snap/${snap}`)) ? `${own}/vibemon` : homePath("browser");
+}
+
+/** Every such folder that may hold files of ours. All homes of this user share those of the snaps. */
+export function browserFolders(): string[] {
+  return [...new Set([undefined, ...listFolder(`${userHome()}/snap`)].map(browserFolder))];
 }
 
 /** That folder for the default browser. snapd names a desktop entry "<snap>_<application>.desktop". */
