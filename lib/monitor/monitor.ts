@@ -136,17 +136,17 @@ export class Monitor {
     return { now, host: this.#host, places: this.#places };
   }
 
-  #foldJournal(): { count: number; touched: Set<Followed> } {
-    const touched = new Set<Followed>();
+  #foldJournal(): { count: number; touched: Iterable<Followed> } {
+    const hadEnded = new Map<Followed, boolean>();
     const count = readJournal(this.#offsets, (event) => {
       for (const session of this.#route(event)) {
+        if (!hadEnded.has(session)) hadEnded.set(session, session.activity.ended);
         placeEvent(session, event);
-        touched.add(session);
       }
     });
-    for (const session of touched) this.#catchUp(session);
+    for (const [session, before] of hadEnded) this.#catchUp(session, before);
     this.#unsaved += count;
-    return { count, touched };
+    return { count, touched: hadEnded.keys() };
   }
 
   /** Notes what an event says of no session, and returns the sessions that it concerns. */
@@ -169,12 +169,12 @@ export class Monitor {
   }
 
   #add(session: Followed, event: SessionEvent): void {
+    const hadEnded = session.activity.ended;
     placeEvent(session, event);
-    this.#catchUp(session);
+    this.#catchUp(session, hadEnded);
   }
 
-  #catchUp(session: Followed): void {
-    const hadEnded = session.activity.ended;
+  #catchUp(session: Followed, hadEnded: boolean): void {
     catchUp(session);
     if (session.activity.ended && !hadEnded) this.#ended.add(session);
   }
