@@ -1,8 +1,9 @@
 // Installs and removes autostart entries and the launcher.
 import { stopHub } from "../lib/hub/client.ts";
 import { runningHub } from "../lib/hub/address.ts";
-import { browserFolder, hasDisplay } from "../lib/platform/browser.ts";
-import { UserError } from "../lib/platform/errors.ts";
+import { closeAppWindow } from "../lib/platform/app_window.ts";
+import { browserFolders, hasDisplay } from "../lib/platform/browser.ts";
+import { attempt, UserError } from "../lib/platform/errors.ts";
 import { listFolder, remove } from "../lib/platform/files.ts";
 import { homePath, IS_WINDOWS, userHome } from "../lib/platform/paths.ts";
 import { installedProgram } from "../lib/platform/program.ts";
@@ -10,6 +11,7 @@ import { runProgram, sleep, startDetached } from "../lib/platform/run.ts";
 import { commandFor } from "../lib/platform/shell.ts";
 import { planStarter, type Starter, type StarterPlan, STARTERS } from "../lib/setup/autostart.ts";
 import { isSameOwner, listOwners, type Owner } from "../lib/setup/ledger.ts";
+import { isOurName } from "../lib/setup/own_folder.ts";
 import type { Dialogue } from "./dialogue.ts";
 import type { SetupPart } from "./parts.ts";
 
@@ -21,7 +23,13 @@ export const STARTERS_PART: SetupPart = {
   async uninstall(dialogue: Dialogue): Promise<void> {
     for (const starter of STARTERS.filter(isInstalled)) await removeStarter(dialogue, starter);
     if (dialogue.dryRun) return;
-    for (const snap of [undefined, ...listFolder(`${userHome()}/snap`)]) remove(browserFolder(snap));
+    for (const folder of browserFolders()) {
+      // A widget that stayed open would write its profile again.
+      await closeAppWindow(folder);
+      for (const name of listFolder(folder)) if (isOurName(`browser/${name}`)) remove(`${folder}/${name}`);
+      // This fails, as it should, if something else is in it.
+      attempt(() => Deno.removeSync(folder));
+    }
   },
 };
 

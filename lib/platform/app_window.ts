@@ -1,13 +1,14 @@
 // A page in a window of its own, with no tabs or address bar, which the Chromium family of browsers can give.
 import { pathToFileURL } from "node:url";
 import { whichSync } from "which";
-import { browserFolder, browserFolders } from "./browser.ts";
+import { browserFolder } from "./browser.ts";
 import { attempt } from "./errors.ts";
-import { exists, remove } from "./files.ts";
+import { exists } from "./files.ts";
 import { baseName, IS_WINDOWS, userHome } from "./paths.ts";
 import { commandLine } from "./process.ts";
 import { sleep, startDetached } from "./run.ts";
 
+const PROFILE = "widget-profile";
 const CLOSE_WAIT_MS = 5_000;
 const ON_PATH = [
   "google-chrome",
@@ -45,7 +46,7 @@ export function openAppWindow(file: string, browser: string): void {
   startDetached([
     browser,
     `--app=${pathToFileURL(file)}`,
-    `--user-data-dir=${appFolder(browser)}/profile`,
+    `--user-data-dir=${appFolder(browser)}/${PROFILE}`,
     "--window-size=340,340",
     "--no-first-run",
     "--no-default-browser-check",
@@ -60,16 +61,10 @@ export function openAppWindow(file: string, browser: string): void {
   ]);
 }
 
-/** Closes any such window and deletes the browsers' folders. One that stayed open would write its profile again. */
-export async function removeBrowserFolders(): Promise<void> {
-  for (const folder of browserFolders()) {
-    await closeBrowser(`${folder}/profile`);
-    remove(folder);
-  }
-}
-
-// Except on Windows, the browser links "<host>-<pid>" into the profile that it has open, and leaves that if it crashes.
-async function closeBrowser(profile: string): Promise<void> {
+/** Closes the window whose profile is in this folder, if there is one, and waits until its browser has gone. */
+export async function closeAppWindow(folder: string): Promise<void> {
+  const profile = `${folder}/${PROFILE}`;
+  // Except on Windows, the browser links "<host>-<pid>" into the profile that it has open, and leaves that if it crashes.
   const pid = Number(attempt(() => Deno.readLinkSync(`${profile}/SingletonLock`))?.split("-").at(-1));
   const isOpen = (): boolean => pid > 0 && `${commandLine(pid).join(" ")} `.includes(`--user-data-dir=${profile} `);
   if (isOpen()) attempt(() => Deno.kill(pid));

@@ -15,7 +15,7 @@ const OUR_NAMES = [
   /^problems(\/.+\.json)?$/,
   /^usage(\/(statusline|(state|summary)\.json|history\.jsonl|tokens\.db.*|\w+\.lock))?$/,
   /^versions(\/\d+\.\d+\.\d+.*-[0-9a-f]{8,})?$/,
-  /^browser(\/.+)?$/,
+  /^browser(\/((dashboard|widget|demo|open)\.html|widget-profile))?$/,
   /^scrobble(\/(accounts|boards|handles|sessions|publish-wanted|\w+\.lock))?$/,
   /^team(\/(links|repositories\.(json|lock)|store\.sqlite.*))?$/,
 ];

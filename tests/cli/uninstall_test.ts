@@ -38,12 +38,15 @@ sandboxTest("a broken file that holds nothing of ours does not stop uninstall --
 
 sandboxTest("in a VIBEMON_HOME that other programs use too, only our own files are removed", async (box) => {
   const env = { VIBEMON_HOME: box.path(".local") };
-  const theirs = [".local/bin/other-tool", ".local/versions/3.12/python"].map((file) => box.write(file, ""));
+  const theirs = [".local/bin/other-tool", ".local/versions/3.12/python", ".local/browser/profile/logins"].map((file) =>
+    box.write(file, "")
+  );
+  const ours = box.write(".local/browser/dashboard.html", "");
   await box.ok(["install", "--codex"], { env });
   assert.match((await box.run(["uninstall", "--all", "--purge", "--yes"], { env })).stderr, /Cannot purge/);
   await box.ok(["uninstall", "--all"], { env });
   assert.deepEqual(theirs.filter((file) => box.has(file)), theirs);
-  assert.equal(box.has(".local/bin/vibemon"), false);
+  assert.deepEqual([box.has(".local/bin/vibemon"), box.has(ours)], [false, false]);
 }, POSIX);
 
 sandboxTest("a VIBEMON_HOME of any name is purged, unless it holds something that is not ours", async (box) => {
@@ -57,7 +60,9 @@ sandboxTest("a VIBEMON_HOME of any name is purged, unless it holds something tha
   for (const command of ["usage", "tokens", "doctor", "mute"]) await box.run([command]);
   const purge = () => box.run(["uninstall", "--all", "--purge", "--yes"]);
   try {
-    for (const name of ["notes.txt", "bin/tool", "backups/photos.tar", "cache/pip", "journal/2026.md"]) {
+    for (
+      const name of ["notes.txt", "bin/tool", "backups/photos.tar", "cache/pip", "browser/profile", "journal/2026.md"]
+    ) {
       const file = box.write(`x/${name}`, "");
       assert.match((await purge()).stderr, new RegExp(`Cannot purge.*${name}`));
       Deno.removeSync(file);

@@ -25,11 +25,11 @@ for (const program of ["notify-send", "gdbus"]) {
 }
 
 sandboxTest(
-  "the widget is a small real window that follows the signal, and no process shows the token",
+  "the widget is a small real window that follows the signal, shows no process the token, and goes at uninstall",
   async (box) => {
     await startDisplay(box);
     const processes = () => [...Deno.readDirSync("/proc")].map(({ name }) => Number(name)).filter(Boolean);
-    const profile = box.path(".vibemon/browser/profile");
+    const profile = box.path(".vibemon/browser/widget-profile");
     const browsers = () => processes().filter((pid) => commandLine(pid).join(" ").includes(profile));
     box.defer(async () => {
       const all = browsers();
@@ -50,6 +50,10 @@ sandboxTest(
 
     await box.ok(["widget"]);
     await until(async () => (await windows()).length === 1 && !(await windows())[0].includes(line.match(/0x\w+/)[0]));
+
+    await box.ok(["uninstall", "--all", "--purge", "--yes"]);
+    await until(() => !browsers().length, "the widget to close", 10_000);
+    assert.equal(box.has(".vibemon"), false);
   },
   LINUX,
 );
