@@ -21,6 +21,17 @@ sandboxTest("focus goes to a WezTerm pane or a kitty window, by default the most
   assert.equal((await box.session("k1")).unread, false);
 }, LINUX);
 
+sandboxTest("focus tells a project's worktrees apart by their branches", async (box) => {
+  const wezterm = recordCalls(box, "wezterm");
+  for (const [pane, branch] of ["cart", "tax"].entries()) {
+    box.write(`${branch}/shop/.git/HEAD`, `ref: refs/heads/${branch}\n`);
+    const facts = { cwd: box.path(`${branch}/shop`), terminal: { WEZTERM_PANE: String(pane) } };
+    appendEvents(box, { kind: "wait", session: `s${pane}`, facts });
+  }
+  for (const branch of ["tax", "cart"]) await box.ok(["focus", branch]);
+  assert.deepEqual(wezterm().map((words) => words.at(-1)), ["1", "0"]);
+}, LINUX);
+
 sandboxTest("on X11 focus activates the terminal's window, by the next tool if one fails", async (box) => {
   const [xdotool, wmctrl] = [recordCalls(box, "xdotool", 1), recordCalls(box, "wmctrl")];
   waits(box, "shop", { terminal: { WINDOWID: "4194310" } });
