@@ -8,7 +8,7 @@ const MAX_QUEUED_EVENTS = 100;
 
 /** The server-sent stream of snapshots. A slow viewer gets the newest one, never a backlog. */
 export function streamSnapshots(context: Context, hub: LiveHub): Response {
-  return streamSSE(context, async (stream) => {
+  const response = streamSSE(context, async (stream) => {
     let snapshot: string | undefined;
     const events: { event: string; data: string }[] = [];
     let wake = (): void => {};
@@ -31,4 +31,7 @@ export function streamSnapshots(context: Context, hub: LiveHub): Response {
     clearInterval(timer);
     unsubscribe();
   });
+  // A proxy that compresses, as code-server's does, would otherwise hold the events back.
+  response.headers.set("cache-control", "no-cache, no-transform");
+  return response;
 }

@@ -32,19 +32,20 @@ export function scaleContexts(
   }
 }
 
-/** The accounts that a row uses, that have a reading, or that should have one. `everyProfile` adds those signed out. */
+/** The accounts that have a reading, then those that a row uses or that should have one. `everyProfile` adds those signed out. */
 export function accountViews(
   state: UsageState,
   { rows, now, everyProfile }: { rows: SessionView[]; now: number; everyProfile?: boolean },
 ): AccountView[] {
   const used = new Set(rows.flatMap(({ account }) => account ? accountKey(account) : []));
   const current = new Set(Object.values(state.profiles).map(({ account }) => accountKey(account)));
-  return Object.entries(state.accounts).sort(([a], [b]) => a < b ? -1 : 1).flatMap(([key, { account }]) => {
+  const views = Object.entries(state.accounts).sort(([a], [b]) => a < b ? -1 : 1).flatMap(([key, { account }]) => {
     const view = viewAccount(state, { key, now });
     const isExpected = current.has(key) &&
       (everyProfile || account.kind !== "profile" || view.windows.length > 0 || view.unavailable);
     return used.has(key) || isExpected || view.windows.some(({ usedPercent }) => usedPercent !== null) ? view : [];
   });
+  return views.sort((a, b) => Number(!a.windows.length) - Number(!b.windows.length));
 }
 
 /** One of the state's accounts, with its windows as they stand at this time. */
