@@ -163,11 +163,13 @@ sandboxTest("scrobbling in the real Claude Code", async (box, { step }) => {
 }, LINUX);
 
 sandboxTest("scrobbling everywhere is asked about twice, and Enter alone declines", async (box) => {
-  const terminal = await openTerminal(box, [...box.command, "scrobble", "enable", "--everywhere"]);
+  // tmux does not always collect the status of a pane that has ended.
+  const reporting = ["sh", "-c", '"$@"; echo "Exited with $?"; read -r line', "sh"];
+  const terminal = await openTerminal(box, [...reporting, ...box.command, "scrobble", "enable", "--everywhere"]);
   await terminal.shows(/Every line is public[^]*Let agents in every folder post publicly/);
   await terminal.press("y");
   await terminal.shows(/private repositories.*Are you sure/);
   await terminal.press("Enter");
-  await terminal.shows(/dead \(status 1/);
+  await terminal.shows(/Exited with 1$/m);
   assert.ok(!box.has(".claude/settings.json"));
 }, LINUX);
