@@ -1,3 +1,4 @@
+import { listAreas } from "../../lib/team/areas.ts";
 import { askTeam, describeLink, linkOf } from "../../lib/team/link.ts";
 import { exchange } from "../../lib/team/outbox.ts";
 import type { Overview } from "../../lib/team/protocol.ts";
@@ -32,7 +33,7 @@ export default async function teamStatus(input: Input): Promise<void> {
       { heading: "BY", text: ({ author, agent }) => `${author} (${agent})`, rank: 3, min: 10 },
       { heading: "AGO", text: ({ at }) => formatDuration(now - at), rank: 5, right: true },
       { heading: "GOAL", text: ({ goal }) => goal ?? "", rank: 1, min: 24 },
-      { heading: "AREAS", text: ({ areas }) => areas.join(" "), rank: 6, min: 12 },
+      { heading: "AREAS", text: ({ areas }) => listAreas(areas), rank: 6, min: 12 },
       { heading: "CLASHES", text: ({ clashes }) => clashes.join(" "), style: () => "yellow", rank: 4, min: 12 },
     ],
   });

@@ -66,7 +66,7 @@ export async function checkMemoryHome(home: string): Promise<Finding[]> {
 }
 
 function checkRegistrations(home: string): Notice[] {
-  const remedy = `Run "vibemon memory init" in ${home}.`;
+  const remedy = `Run "vibemon memory init" in ${shortPath(home)}.`;
   try {
     return planChanges(initGoal(home)).filter(({ before, after }) => before !== after).map(({ file }) => (
       { level: "warning", message: `our entries in ${shortPath(file)} are missing or out of date`, remedy }

@@ -18,6 +18,11 @@ export function overlap(a: string, b: string): boolean {
   return areasAround(a).includes(b) || areasAround(b).includes(a);
 }
 
+/** Areas in a line of text, where a bare "." would pass for punctuation. */
+export function listAreas(areas: string[]): string {
+  return areas.map((area) => area === TOP ? "top folder" : area).join(", ");
+}
+
 /** "Billing · lib/billing": the name that it was given, or else one made from its folder. */
 export function areaName(area: string, given?: string): string {
   if (area === TOP) return given ?? "Whole repository";

@@ -28,7 +28,8 @@ async function checkRepository(settings: TeamSettings): Promise<Finding[]> {
   const stale = planChanges(teamGoal(repository, settings)).filter(({ before, after }) => before !== after);
   if (stale.length) {
     const message = `its entries are missing or out of date in ${stale.map(({ file }) => shortPath(file)).join(", ")}`;
-    findings.push({ level: "warning", subject, message, remedy: `Run "vibemon team enable" in ${repository.root}.` });
+    const remedy = `Run "vibemon team enable" in ${shortPath(repository.root)}.`;
+    findings.push({ level: "warning", subject, message, remedy });
   }
   if (codexDistrusts(repository.root)) {
     findings.push({

@@ -1,5 +1,6 @@
 // The Team page's panels.
 import type { ComponentChildren, JSX } from "preact";
+import { listAreas } from "../../team/areas.ts";
 import { type AreaView, type Item, listParts, type WorkStatus, type WorkView } from "../../team/protocol.ts";
 import { formatDuration } from "../../views/words.ts";
 import { Panel, useFirst } from "../parts.tsx";
@@ -17,7 +18,7 @@ export function Work({ work, now }: { work: WorkView[]; now: number }): JSX.Elem
             <strong>{goal ?? "No goal yet"}</strong>
             <span class={`team-status ${TONES[status]}`}>{status}</span>
           </p>
-          <Details parts={[`W${id}`, author, agent, branch, areas.join(", "), ago(at, now)]} />
+          <Details parts={[`W${id}`, author, agent, branch, listAreas(areas), ago(at, now)]} />
           {clashes.length > 0 && <p class="team-status blocked">Another session is also editing {clashes.join(", ")}
           </p>}
         </li>
