@@ -26,7 +26,12 @@ export async function chooseConnections(
       `Cannot ask which agents to ${verb}: there is no terminal. Name them (${flags}), or add --yes.`,
     );
   }
-  const options = offered.map((value) => ({ value, label: value.agent.label, hint: shortPath(value.root) }));
+  // The picker's summary leaves out the hints, so two profiles of one agent need the folder in their labels.
+  const options = offered.map((value) => {
+    const [{ label }, folder] = [value.agent, shortPath(value.root)];
+    const isOneOfSeveral = offered.some((other) => other !== value && other.agent === value.agent);
+    return isOneOfSeveral ? { value, label: `${label} (${folder})` } : { value, label, hint: folder };
+  });
   return answerOf(
     await multiselect({ message: `Which agents shall I ${verb}?`, options, initialValues: offered, required: false }),
   );
