@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { type CommandSpec, slugOf, TUNINGS } from "../cli/command.ts";
 import { COMMANDS } from "../cli/table.ts";
 import { fileStamp, listFolder, openLock, readText, remove, replaceFile } from "../lib/platform/files.ts";
+import type { Shortcut } from "../lib/setup/launcher.ts";
 import type { Build } from "../lib/setup/place_program.ts";
 import { ASSETS } from "./assets.ts";
 import { downloadUrl } from "./assets/release.ts";
@@ -41,18 +42,22 @@ export async function bundle(): Promise<void> {
   const build: Build = {
     id: hash([Deno.version.deno, ...files.map((file) => readText(`${DRAFT}/${file}`)!)]).slice(0, 10),
     files: [...files, "asset-build.js"],
-    shortcuts: alone.map((spec) => ({
-      name: spec.name,
-      file: `${slugOf(spec)}.js`,
-      silent: spec.start === "hook",
-      flags: TUNINGS[spec.tuning ?? "brief"],
-    }))
-      .sort((a, b) => b.name.length - a.name.length),
+    shortcuts: shortcuts(),
   };
   writeAsset("build", JSON.stringify(build));
   remove(PROGRAM);
   Deno.renameSync(DRAFT, PROGRAM);
   replaceFile(STAMP, stamp);
+}
+
+// The launcher takes the first that matches, so a longer name that begins with a quick command's is listed too.
+function shortcuts(): Shortcut[] {
+  return COMMANDS.flatMap((spec): Shortcut | Shortcut[] => {
+    const { name, start, tuning = "brief" } = spec;
+    if (start) return { name, file: `${slugOf(spec)}.js`, silent: start === "hook", flags: TUNINGS[tuning] };
+    const isShadowed = COMMANDS.some((other) => other.start && name.startsWith(`${other.name} `));
+    return isShadowed ? { name, file: "main.js", silent: false, flags: "" } : [];
+  }).sort((a, b) => b.name.length - a.name.length);
 }
 
 function entryOf(spec: CommandSpec): string {

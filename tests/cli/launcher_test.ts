@@ -1,0 +1,11 @@
+import assert from "node:assert/strict";
+import { commandHelp } from "../../cli/help.ts";
+import { COMMANDS } from "../../cli/table.ts";
+import { POSIX, sandboxTest } from "../support/test.ts";
+
+sandboxTest("the launcher reaches every command, even one whose name begins with a quick one's", async (box) => {
+  await box.install("codex");
+  for (const spec of COMMANDS) {
+    assert.equal(await box.ok([...spec.name.split(" "), "--help"]), `${commandHelp(spec)}\n`);
+  }
+}, POSIX);
