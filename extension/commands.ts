@@ -61,9 +61,11 @@ export function commandTable(parts: Parts): Record<string, (argument: never) => 
 }
 
 async function openDashboard({ link, setup }: Parts): Promise<void> {
-  // The program keeps the token off the browser's command line, which the editor does not.
+  // The program keeps the pass off the browser's command line, which the editor does not.
   if (!env.remoteName && env.uiKind === UIKind.Desktop) return void await setup.run(["open"]);
-  await env.openExternal(await env.asExternalUri(Uri.parse(link.hub.dashboard.href)));
+  const address = Uri.parse(link.hub.dashboard.href);
+  // code-server's forwarding drops the query.
+  await env.openExternal((await env.asExternalUri(address)).with({ query: address.query }));
 }
 
 async function runDoctor({ setup, log }: Parts): Promise<void> {

@@ -24,9 +24,9 @@ let known: KnownHub | undefined = written ? JSON.parse(decodeURIComponent(writte
 let offered = new URLSearchParams(location.search).get("token");
 if (offered !== null) history.replaceState(null, "", location.pathname + location.hash);
 
-/** Where to send a request for this path of the hub. */
+/** Where to send a request for this path of the hub. A web editor forwards a port to a folder of its own site. */
 export async function addressOf(path: string): Promise<string> {
-  if (!written) return path;
+  if (!written) return `.${path}`;
   const address = new URL(path, known!.url);
   address.searchParams.set("file", await fileKeyOf(known!.token));
   return address.href;
@@ -35,21 +35,32 @@ export async function addressOf(path: string): Promise<string> {
 /** The pass, if whoever has the port now proves that they know it. It throws if nobody answers. */
 export async function provenPass(): Promise<string | undefined> {
   const hub = await challengeHub();
-  const own = known && known.url === hub.url && await passOf(known.token, hub.run);
-  if (own && await hub.knows(own)) return written ? own : remember(own);
-  if (written) return undefined;
+  if (!await isKnown(hub) && (written || !await signIn(hub))) return undefined;
+  const pass = await passOf(known!.token, hub.run);
+  // For a reload or a new tab. This origin's storage is one that no other port can read.
+  if (!written) localStorage.setItem("pass", pass);
+  return pass;
+}
+
+async function isKnown({ url, run, knows }: Challenged): Promise<boolean> {
+  return known !== undefined && known.url === url && await knows(await passOf(known.token, run));
+}
+
+// Trades a pass from the address or from storage for the token, and returns whether that worked.
+async function signIn(hub: Challenged): Promise<boolean> {
   for (const pass of [offered, offered && await passOf(offered, hub.run), localStorage.getItem("pass")]) {
     if (!pass) continue;
     // Only a page that has just come from the port tries an earlier pass: for an open one, the port may have changed hands.
     const run = known ? hub.run : runOf(pass) ?? hub.run;
     if (!await (run === hub.run ? hub : await challengeHub(run)).knows(pass)) continue;
-    const reply = await fetch("/api/v1/sign-in", { method: "POST", headers: { authorization: `Bearer ${pass}` } });
+    const headers = { authorization: `Bearer ${pass}` };
+    const reply = await fetch(await addressOf("/api/v1/sign-in"), { method: "POST", headers });
     if (!reply.ok) continue;
-    const answer = await reply.json();
-    known = { url: hub.url, token: answer.token };
-    return remember(answer.pass);
+    [known, offered] = [{ url: hub.url, token: (await reply.json()).token }, null];
+    return true;
   }
   offered = null;
+  return false;
 }
 
 // Asks for a proof of the hub's present pass, or of an earlier run's.
@@ -60,11 +71,4 @@ async function challengeHub(earlier?: string): Promise<Challenged> {
   if (!reply.ok) throw new Error("The hub is not ready");
   const { url, run, proof } = await reply.json();
   return { url, run, knows: async (pass) => proof === await proofOf(pass, { challenge, url }) };
-}
-
-// For a reload or a new tab. This origin's storage is one that no other port can read.
-function remember(pass: string): string {
-  localStorage.setItem("pass", pass);
-  offered = null;
-  return pass;
 }

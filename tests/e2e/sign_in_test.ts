@@ -65,6 +65,20 @@ sandboxTest("a browser that was closed is still signed in at the printed address
   await page.getByText("No session is running").waitFor();
 }, LINUX);
 
+sandboxTest("a page says that it is disconnected if the port accepts it and never answers", async (box) => {
+  const first = await serve(box);
+  const page = await openPage(await launchBrowser(box), await pageFile(box, "open"));
+  await page.getByText("No session is running").waitFor();
+  // The page's ten seconds pass in one.
+  await page.addInitScript("{ const { timeout } = AbortSignal; AbortSignal.timeout = (ms) => timeout(ms / 10); }");
+  await first.kill();
+  const answer = Promise.withResolvers();
+  neighbourAt(box, first.port, () => answer.promise);
+  box.defer(() => answer.resolve(new Response()));
+  await page.reload();
+  await page.getByText("Disconnected.").waitFor();
+}, LINUX);
+
 // Only root can act as another user.
 const AS_ROOT = Deno.uid() === 0 ? LINUX : { only: [] };
 const NOBODY = 65534;
