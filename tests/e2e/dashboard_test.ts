@@ -212,18 +212,20 @@ sandboxTest("plan usage and tokens show what the statusline and the transcripts 
   signIn(box, "u1");
   await claudeHook(box, "s1");
   const message = { id: "m1", model: "m", usage: { input_tokens: 1_000, output_tokens: 500 } };
-  box.append(".claude/projects/p/s1.jsonl", {
-    type: "assistant",
-    cwd: box.path("shop"),
-    timestamp: new Date().toISOString(),
-    message,
-  });
   await render(box, statuslineInput("s1", { used: 91.25 }));
   const page = await openPage(await launchBrowser(box), (await openHub(box)).address);
   const panel = (name) => page.getByRole("region", { name });
   await panel("Plan usage").getByRole("img", { name: /^5h 91.25%/ }).waitFor();
   assert.match(await panel("Plan usage").innerText(), /5h\s+91.25%\s+runs out in 1\dm\s+resets in 1h5\dm/);
   await page.locator(".card").getByText("u1@example.com").waitFor();
+  await panel("Tokens").getByText("None in the last 30 days").waitFor();
+  box.append(".claude/projects/p/s1.jsonl", {
+    type: "assistant",
+    cwd: box.path("shop"),
+    timestamp: new Date().toISOString(),
+    message,
+  });
+  appendEvents(box, { kind: "stop", outcome: "completed", session: "s1" });
   await panel("Tokens").getByText("shop").waitFor();
   assert.match(await panel("Tokens").innerText(), /1.5K in 30 days[^]*today 1.5K\s+shop\s+1.5K/);
   await assertSound(page);

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 import type { TokenReport, TokenRow } from "../../session/tokens.ts";
 import { formatCost, formatCount } from "../../views/usage.ts";
 import { plain } from "../../views/words.ts";
@@ -10,8 +11,11 @@ const DAYS = 30;
 const PROJECTS = 6;
 
 /** The tokens of the last 30 days, by day and by project. */
-export function Tokens({ now, connection }: PageProps): JSX.Element {
-  const polling = { everyMs: 5 * 60_000, stamp: connection };
+export function Tokens({ snapshot, now, connection }: PageProps): JSX.Element {
+  // Counting is a run of the program, so it is rare, but a newcomer should not wait for their first turn's.
+  const hasSeenTurn = useRef(false);
+  hasSeenTurn.current ||= snapshot.sessions.some(({ outcome }) => outcome === "completed");
+  const polling = { everyMs: 5 * 60_000, stamp: `${connection} ${hasSeenTurn.current}` };
   const byDay = usePolled<TokenReport>(`/api/v1/tokens?by=day&days=${DAYS}`, polling);
   const byProject = usePolled<TokenReport>(`/api/v1/tokens?by=project&days=${DAYS}`, polling);
   const [projects, more] = useFirst(byProject?.rows ?? [], PROJECTS);
@@ -27,7 +31,7 @@ export function Tokens({ now, connection }: PageProps): JSX.Element {
     return (
       <Panel title="Tokens">
         <p class="empty">
-          None in the last {DAYS} days. Once an agent has run a turn, they are counted every five minutes.
+          None in the last {DAYS} days. They show once Claude Code or Codex has finished a turn.
         </p>
       </Panel>
     );
