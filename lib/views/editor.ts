@@ -38,6 +38,7 @@ export interface TreeRow {
   tooltip?: string;
   /** The session that a click goes to. */
   sessionKey?: string;
+  /** It can be marked as seen. */
   unread?: boolean;
   /** What a screen reader says, where the label and the description will not do. */
   spoken?: string;

@@ -27,7 +27,7 @@ export function sessionRows(sessions: SessionView[], now: number): TreeRow[] {
   return sessions.map((session) => ({
     id: session.key,
     sessionKey: session.key,
-    unread: session.unread,
+    unread: session.unread || session.signal === "error",
     label: inert(describeProject(session)),
     description: inert(describeActivity(session, now)),
     icon: iconOf(session),

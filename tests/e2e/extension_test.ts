@@ -4,9 +4,10 @@ import { VERSION } from "../../install/release.ts";
 import { commandFor } from "../../lib/platform/shell.ts";
 import { realClaude } from "../rig/claude.ts";
 import { accountNamed, reportPlan, startEditor } from "../rig/editor.ts";
-import { appendEvents } from "../support/payloads.ts";
+import { appendEvents, payloadsFor, registeredCommand } from "../support/payloads.ts";
 import { sleep, UNDER_TEST, until } from "../support/sandbox.ts";
 import { LINUX, sandboxTest } from "../support/test.ts";
+import { recordCalls } from "../support/viewer.ts";
 
 const HOSTILE = "$(bug) [x](command:vibemon.doctor) <b>|**y** https://a.example";
 /** Longer than the extension's first retry and than the hub's wait for a claim, where nothing must happen. */
@@ -146,6 +147,25 @@ sandboxTest("the extension at work", async (box, test) => {
     assert.notEqual((await box.hub()).pid, pid);
   });
 
+  await step("restarts the hub, and then opens the dashboard through the editor's own forwarding", async () => {
+    const { pid } = await box.hub();
+    await billing.command("vibemon: Restart Hub");
+    await until(async () => (await box.hub()).pid !== pid, "another hub");
+    await billing.shows(billing.state, /^Thinking/);
+    const opened = billing.page.context().waitForEvent("page");
+    await billing.command("vibemon: Open Dashboard");
+    const dashboard = await opened;
+    await dashboard.locator(".card.working").getByText("billing").waitFor();
+    await dashboard.close();
+  });
+
+  await step("has the agents asked for their usage", async () => {
+    Deno.removeSync(claude.program);
+    const calls = recordCalls(box, "claude");
+    await billing.command("vibemon: Refresh Usage");
+    await until(() => calls().some((words) => words.includes("auth")));
+  });
+
   await step("has ticked the walkthrough's steps that were done before it started", async () => {
     await billing.command("vibemon: Open Walkthrough");
     const ticked = billing.page.locator(".getting-started-step:has(.codicon.complete) .step-title");
@@ -153,8 +173,36 @@ sandboxTest("the extension at work", async (box, test) => {
   });
 
   await step("follows its settings", async () => {
-    editor.configure({ "vibemon.statusBar.otherSessions": false });
+    await billing.command("Notifications: Clear All Notifications");
+    const off = ["statusBar.otherSessions", "notify.needsYou", "notify.finished", "notify.usage"];
+    editor.configure(Object.fromEntries(off.map((name) => [`vibemon.${name}`, false])));
     await billing.shows(billing.state, /^Thinking$/);
+    report(box, "asks", { state: "notification" });
+    const turn = { session: "long", facts: { project: "long" } };
+    appendEvents(box, { ...turn, kind: "prompt", at: Date.now() - 5_000 }, {
+      ...turn,
+      kind: "stop",
+      outcome: "completed",
+    });
+    await reportPlan(box, "third", { fiveHours: 90, week: 0 });
+    for (const key of [/asks/, /long/, /third/]) await wasAlerted(key);
+    report(box, "broken", { state: "alert" });
+    await billing.shows(billing.notifications, /^broken failed[^\n]*$/);
+  });
+
+  await step("marks one session as seen, and then all", async () => {
+    const isMarked = async (id) => {
+      const { unread, signal } = (await (await box.hub()).snapshot()).sessions.find((session) => session.id === id);
+      return unread || signal === "error";
+    };
+    await billing.command("vibemon: Focus on Sessions View");
+    const row = billing.rows.filter({ hasText: /^broken/ });
+    await row.hover();
+    await row.getByRole("button", { name: "Mark as Seen" }).click();
+    await until(async () => !await isMarked("broken"));
+    assert.ok(await isMarked("long"));
+    await billing.command("vibemon: Mark All as Seen");
+    await until(async () => !await isMarked("long"));
   });
 }, LINUX);
 
@@ -211,6 +259,15 @@ sandboxTest("the extension's first run, upgrade and removal", async (box, test) 
     assert.equal(box.has(".codex/hooks.json"), false);
   });
 
+  await step("leaves hooks that work once the extension's folder has gone", async () => {
+    Deno.renameSync(carried, `${carried}.away`);
+    const command = registeredCommand(box, ".claude/settings.json", "UserPromptSubmit");
+    await box.exec(["sh", "-c", command], { input: payloadsFor(box, "s1", { cwd: box.path("code/shop") }).prompt });
+    await shop.shows(shop.state, /^Thinking$/);
+    await box.ok(["clear"]);
+    Deno.renameSync(`${carried}.away`, carried);
+  });
+
   await step("runs doctor", async () => {
     await shop.command("vibemon: Run Doctor");
     await shop.shows(shop.page.locator(".output-view .view-lines"), /Codex: found, but not connected/);
@@ -226,6 +283,6 @@ sandboxTest("the extension's first run, upgrade and removal", async (box, test) 
     await shop.shows(shop.state, /^vibemon: set up$/);
     await sleep(QUIET_MS);
     assert.deepEqual([box.has(".vibemon"), box.has("planted-ran")], [false, false]);
-    assert.equal(await shop.text(shop.notifications), "");
+    assert.deepEqual([box.read(".claude/settings.json"), await shop.text(shop.notifications)], ["{}", ""]);
   });
 }, LINUX);
