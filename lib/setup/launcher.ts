@@ -13,7 +13,7 @@ export interface Shortcut {
 const DENO_RUN = "run -A -q --no-config";
 
 /**
- * `deno run` obeys its environment before our code starts: `NODE_OPTIONS`, `DENO_*`, a broken `~/.npmrc` or a deleted
+ * `deno run` obeys its environment before our code starts: `NODE_OPTIONS`, `DENO_*`, `COMPLETE`, a broken `~/.npmrc` or a deleted
  * working folder each stop it. So the launcher puts those aside, for `restoreEnvironment` to bring back.
  */
 export function posixLauncher(folder: string, shortcuts: Shortcut[]): string {
@@ -33,7 +33,7 @@ set -f
 for word in $(export -p); do
   case $word in
     NODE_EXTRA_CA_CERTS=*) ;;
-    DENO_*=* | NODE_*=* | OTEL_DENO*=* | NPM_CONFIG_*=* | npm_config_*=*)
+    COMPLETE=* | DENO_*=* | NODE_*=* | OTEL_DENO*=* | NPM_CONFIG_*=* | npm_config_*=*)
       # The word may come from inside another variable's value, so it is checked before it is used as a name.
       name=\${word%%=*}
       case $name in *[!A-Za-z0-9_]*) continue ;; esac
@@ -68,7 +68,7 @@ export function windowsLauncher(folder: string, shortcuts: Shortcut[]): string {
     `set "folder=%~dp0..\\versions\\${folder.split(/[\\/]/).at(-1)}"`,
     'set "bundle=main.js"& set "flags="& set "silent="',
     ...cases,
-    `set "${SAVED}NAMES=PWD NODE_OPTIONS NODE_CHANNEL_FD DENO_DIR DENO_V8_FLAGS DENO_COMPAT USERPROFILE"`,
+    `set "${SAVED}NAMES=PWD COMPLETE NODE_OPTIONS NODE_CHANNEL_FD DENO_DIR DENO_V8_FLAGS DENO_COMPAT USERPROFILE"`,
     `for %%N in (%${SAVED}NAMES%) do (call set "${SAVED}%%N=%%%%N%%"& set "%%N=")`,
     `set "${SAVED}PWD=%CD%"& set "USERPROFILE=%folder%"& set "DENO_DIR=%folder%\\cache"& set "DENO_NO_UPDATE_CHECK=1"`,
     // One line, read before it runs: an upgrade may replace this file while Deno is running.

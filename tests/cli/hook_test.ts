@@ -114,6 +114,7 @@ sandboxTest("the registered command works in an awkward home and a hostile envir
   box.write("repo/deno.json", "{ broken");
   const hostile = [
     { NODE_OPTIONS: "--require /missing.js" },
+    { COMPLETE: "1" },
     { NODE_CHANNEL_FD: "3", NOTE: "* DENO_$(touch${IFS}ran)=1 DENO_DIR=x HOME=y" },
     {
       DENO_V8_FLAGS: "--help",
