@@ -8,7 +8,10 @@ const LAST_VALID_TIME = 8e15;
 
 /** The file that an event written at this time on this host goes into. */
 export function journalFileName(at: number, host: string): string {
-  return `${new Date(at).toISOString().slice(0, 10)}.${safeHostName(host)}.jsonl`;
+  // `toISOString` would cost a hook twice as much.
+  const date = new Date(at);
+  const day = [date.getUTCFullYear(), date.getUTCMonth() + 1, date.getUTCDate()];
+  return `${day.map((part) => String(part).padStart(2, "0")).join("-")}.${safeHostName(host)}.jsonl`;
 }
 
 /** A host's name as part of a file's name. */

@@ -28,8 +28,9 @@ export async function readPayload(deadlineMs: number = DEADLINE_MS): Promise<Inp
       [size, isCut] = [MAX_BYTES / 2 + SALVAGE_CHARS, true];
     }
     const reading = Deno.stdin.read(buffer.subarray(size)).catch(() => null);
-    // Made while another thread reads, since the first timer takes about as long.
-    let count = await Promise.race([reading, deadline ??= after(deadlineMs)]);
+    // The input is nearly always there already, and then no timer need be made.
+    let count = size ? undefined : await Promise.race([reading, aMoment()]);
+    if (count === undefined) count = await Promise.race([reading, deadline ??= after(deadlineMs)]);
     // On a starved machine the deadline can pass before we have looked at what has long been in the pipe.
     if (count === undefined) count = await Promise.race([reading, grace ??= after(GRACE_MS)]) ?? null;
     size += count ?? 0;
@@ -44,7 +45,12 @@ function endsLikeObject(bytes: Uint8Array): boolean {
   return bytes.findLast((byte) => byte > SPACE) === CLOSING_BRACE;
 }
 
-// The first `setTimeout` costs a hook 5 ms, and the timeout of `Atomics.waitAsync` never fires in a single-threaded V8.
+// A read that need not wait is one trip to the runtime's threads, and this is three.
+async function aMoment(): Promise<undefined> {
+  for (let trip = 0; trip < 3; trip++) await Deno.realPath("/").catch(() => {});
+}
+
+// This costs a hook 0.7 ms and the first `setTimeout` 5, while the timeout of `Atomics.waitAsync` never fires in a single-threaded V8.
 function after(ms: number): Promise<undefined> {
   return new Promise((resolve) => AbortSignal.timeout(ms).addEventListener("abort", () => resolve(undefined)));
 }
