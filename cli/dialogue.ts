@@ -1,23 +1,14 @@
 // How the commands that change the user's files ask, and say what they did.
 import { confirm } from "@clack/prompts";
 import { createPatch } from "diff";
-import type { Finding } from "../lib/agents/agent.ts";
 import { UserError } from "../lib/platform/errors.ts";
 import { shortPath } from "../lib/platform/paths.ts";
 import { installedProgram } from "../lib/platform/program.ts";
 import { applyChanges, type Change, type Goal, planChanges } from "../lib/setup/changes.ts";
 import { OUR_PROGRAM } from "../lib/setup/edits.ts";
 import { placeProgram } from "../lib/setup/place_program.ts";
-import { paint, type Style } from "../lib/views/columns.ts";
 import { plain } from "../lib/views/words.ts";
 import type { Input } from "./command.ts";
-import { currentScreen } from "./screen.ts";
-
-const LEVELS: Record<Finding["level"], { mark: string; style: Style }> = {
-  ok: { mark: "ok     ", style: "green" },
-  warning: { mark: "warning", style: "yellow" },
-  problem: { mark: "problem", style: "red" },
-};
 
 export class Dialogue {
   readonly dryRun: boolean;
@@ -77,15 +68,6 @@ export class Dialogue {
 export function answerOf<Answer>(answer: Answer): Exclude<Answer, symbol> {
   if (typeof answer === "symbol") Deno.exit(130);
   return answer as Exclude<Answer, symbol>;
-}
-
-/** Prints each finding with its remedy. */
-export function printFindings(findings: Finding[]): void {
-  const screen = currentScreen();
-  for (const { level, subject, message, remedy } of findings) {
-    console.log(`${paint(LEVELS[level].mark, LEVELS[level].style, screen)}  ${plain(`${subject}: ${message}`)}`);
-    if (remedy) console.log(remedy.split("\n").map((line) => `         ${plain(line)}`).join("\n"));
-  }
 }
 
 // Without context lines, since a settings file may hold the user's keys.

@@ -7,7 +7,8 @@ import {
   findEditors,
   removeExtension,
 } from "../lib/setup/editors.ts";
-import { type Dialogue, printFindings } from "./dialogue.ts";
+import type { Dialogue } from "./dialogue.ts";
+import { printFindings } from "./findings.ts";
 import type { SetupPart } from "./parts.ts";
 
 export const EDITORS_PART: SetupPart = {

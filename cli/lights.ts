@@ -6,7 +6,8 @@ import { asList, asObject, asText } from "../lib/session/json.ts";
 import { VIBESIGNAL_FINDING } from "../lib/setup/check_outputs.ts";
 import { editConfig } from "../lib/setup/config_file.ts";
 import { withoutVibeSignal } from "../lib/setup/vibesignal.ts";
-import { type Dialogue, printFindings } from "./dialogue.ts";
+import type { Dialogue } from "./dialogue.ts";
+import { printFindings } from "./findings.ts";
 
 /** The attached lights that a name means. It throws if there is none. */
 export function lightsNamed(name: string): Light[] {

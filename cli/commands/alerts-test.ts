@@ -3,7 +3,7 @@ import { loadConfig } from "../../lib/config/load.ts";
 import type { Alert } from "../../lib/outputs/alerts/alert.ts";
 import { deliver, remedyFor } from "../../lib/outputs/alerts/deliver.ts";
 import { UserError } from "../../lib/platform/errors.ts";
-import { printFindings } from "../dialogue.ts";
+import { printFindings } from "../findings.ts";
 
 export default async function testAlerts(): Promise<number> {
   const { config, problem } = loadConfig();

@@ -1,5 +1,5 @@
 import type { Input } from "../command.ts";
-import { printFindings } from "../dialogue.ts";
+import { printFindings } from "../findings.ts";
 import { diagnose } from "../parts.ts";
 
 export default async function doctor(input: Input): Promise<number> {

@@ -7,7 +7,8 @@ import { installedProgram } from "../../lib/platform/program.ts";
 import { connectionsOf, madeConnections } from "../../lib/setup/connections.ts";
 import { chooseConnections } from "../choose_agents.ts";
 import type { Input } from "../command.ts";
-import { Dialogue, printFindings } from "../dialogue.ts";
+import { Dialogue } from "../dialogue.ts";
+import { printFindings } from "../findings.ts";
 import { changeConnections } from "../each_connection.ts";
 import { PARTS } from "../parts.ts";
 

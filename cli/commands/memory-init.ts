@@ -6,7 +6,8 @@ import { VAULT } from "../../lib/redact/listed.ts";
 import { planChanges } from "../../lib/setup/changes.ts";
 import { placeProgram } from "../../lib/setup/place_program.ts";
 import type { Input } from "../command.ts";
-import { Dialogue, printFindings } from "../dialogue.ts";
+import { Dialogue } from "../dialogue.ts";
+import { printFindings } from "../findings.ts";
 
 export default async function init(input: Input): Promise<number> {
   const dialogue = new Dialogue(input);

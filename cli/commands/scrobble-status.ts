@@ -6,7 +6,7 @@ import { readLimits } from "../../lib/scrobble/limits.ts";
 import { resumePublishing } from "../../lib/scrobble/resume.ts";
 import { findingsOf, statusOf, statusOfAll } from "../../lib/scrobble/status.ts";
 import type { Input } from "../command.ts";
-import { printFindings } from "../dialogue.ts";
+import { printFindings } from "../findings.ts";
 import { newsOf, onlyAccount } from "../scrobble.ts";
 
 export default function status(input: Input): void {

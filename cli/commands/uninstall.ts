@@ -11,7 +11,8 @@ import { requireOwnFolder } from "../../lib/setup/own_folder.ts";
 import { removeProgram } from "../../lib/setup/place_program.ts";
 import { chooseConnections } from "../choose_agents.ts";
 import type { Input } from "../command.ts";
-import { Dialogue, printFindings } from "../dialogue.ts";
+import { Dialogue } from "../dialogue.ts";
+import { printFindings } from "../findings.ts";
 import { changeConnections } from "../each_connection.ts";
 import { PARTS } from "../parts.ts";
 

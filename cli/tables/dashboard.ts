@@ -32,5 +32,12 @@ export const DESKTOP_COMMANDS: CommandSpec[] = [
   },
   { name: "install-launcher", summary: "Add the widget to your applications", flags: DRY_RUN },
   { name: "uninstall-launcher", summary: "Take the widget out of your applications", flags: DRY_RUN },
-  { name: "timeline", words: "<from>", summary: "Print the dashboard's timeline as JSON", hidden: true, start: "fast" },
+  {
+    name: "timeline",
+    words: "<from>",
+    summary: "Print the dashboard's timeline as JSON",
+    hidden: true,
+    start: "fast",
+    tuning: "heavy",
+  },
 ];
