@@ -221,3 +221,23 @@ sandboxTest("accounts.json has VibeMon's format, keeps what others wrote, and wa
   assert.deepEqual(Object.values(sessions).map((session) => [session.profile, session.account]), [[key, account]]);
   assert.equal(Deno.statSync(box.path(".vibemon/accounts.json")).mode & 0o777, 0o600);
 }, POSIX);
+
+sandboxTest("accounts that have a reading come before those that have none", async (box) => {
+  // Each in turn is the one with a reading, so that the order of their ids cannot explain it.
+  for (const [read, unread] of [["u1", "u2"], ["u2", "u1"]]) {
+    const env = { VIBEMON_HOME: box.path(`home-${read}`) };
+    for (const user of [unread, read]) {
+      signIn(box, user, { folder: user });
+      await claudeHook(box, user, { env: { ...env, CLAUDE_CONFIG_DIR: box.path(user) } });
+    }
+    box.defer(() => box.run(["hub", "stop"], { env }));
+    for (const apiMs of [1, 2]) {
+      await render(box, statuslineInput(read, { apiMs, used: 40 }), { ...env, CLAUDE_CONFIG_DIR: box.path(read) });
+    }
+    const { accounts } = JSON.parse(await box.ok(["status", "--json"], { env }));
+    assert.deepEqual(accounts.map(({ id, windows }) => [id, windows.length]), [[claudeId(read), 1], [
+      claudeId(unread),
+      0,
+    ]]);
+  }
+}, POSIX);

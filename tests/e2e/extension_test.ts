@@ -204,6 +204,16 @@ sandboxTest("the extension at work", async (box, test) => {
     await billing.command("vibemon: Mark All as Seen");
     await until(async () => !await isMarked("long"));
   });
+
+  await step("keeps a failure quiet when told to", async () => {
+    await billing.command("Notifications: Clear All Notifications");
+    editor.configure({ "vibemon.notify.failed": false });
+    await billing.shows(billing.state, /1 needs you$/);
+    report(box, "hushed", { state: "alert" });
+    await wasAlerted(/hushed/);
+    report(box, "loud", { state: "notification" });
+    await billing.shows(billing.notifications, /^loud needs you[^\n]*$/);
+  });
 }, LINUX);
 
 sandboxTest("the extension's first run, upgrade and removal", async (box, test) => {
