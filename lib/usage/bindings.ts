@@ -69,7 +69,7 @@ export function followRollout(draft: Draft, { agent, id, facts }: Session, now: 
   if (!header) return;
   // Saved with the next real change: a rollout grows all the time.
   binding.stamp = stamp;
-  if (header.createdAt > profile.checkedAt) setLogin(draft, profile, { login: header.login, at: header.createdAt });
+  if (header.createdAt >= profile.checkedAt) setLogin(draft, profile, { login: header.login, at: header.createdAt });
   const creator = detectedAccount(profile, header.login);
   const isCurrent = creator.id === detectedAccount(profile, profile.login).id;
   // A rollout names who created it. Resumed after someone else has signed in, it is theirs.

@@ -136,11 +136,12 @@ sandboxTest("however the folder is spelt it is one profile, and a second one get
 
 sandboxTest("a Codex session's account and readings come from its own rollout", async (box) => {
   const sessions = { a: ["user-1", 12], b: ["user-2", 88] };
+  const createdAt = Date.now() - 5_000;
   for (const [id, [user, used]] of Object.entries(sessions)) {
     startSession(box, "codex", {
       id,
       root: ".codex",
-      transcript: writeRollout(box, id, { user, windows: [[300, used]] }),
+      transcript: writeRollout(box, id, { user, windows: [[300, used]], createdAt }),
     });
   }
   const status = await box.status();

@@ -61,8 +61,7 @@ sandboxTest("the hub tells a neighbour nothing", async (box) => {
 sandboxTest("a killed hub is replaced by the next hook, with the same token and no event lost", async (box) => {
   await box.hook("claude", payloadsFor(box, "a").prompt);
   const first = await box.hub();
-  Deno.kill(first.pid, "SIGKILL");
-  await until(() => !isRunning({ pid: first.pid }));
+  await box.killHub();
   appendEvents(box, { kind: "prompt", session: "b" });
   await box.hook("claude", payloadsFor(box, "c").prompt);
   const second = await box.hub();

@@ -171,6 +171,13 @@ export class Sandbox {
     }, "the hub");
   }
 
+  /** Kills the hub, and waits for its lock: a dying process's other threads hold that for a moment more. */
+  async killHub() {
+    Deno.kill((await this.hub()).pid, "SIGKILL");
+    using lock = Deno.openSync(this.path(".vibemon/hub.lock"));
+    await until(() => lock.tryLockSync(false), "the hub's lock");
+  }
+
   /** Runs this when the sandbox goes, before its processes are ended. */
   defer(cleanup) {
     this.#cleanups.push(cleanup);
