@@ -1,7 +1,7 @@
 import { attempt } from "../platform/errors.ts";
-import { listFolder } from "../platform/files.ts";
+import { listFolder, remove } from "../platform/files.ts";
 import { readLines } from "../platform/lines.ts";
-import { pruneFolder } from "../platform/prune.ts";
+import { isUnchangedSince } from "../platform/prune.ts";
 import type { SessionEvent } from "../session/event.ts";
 import { journalFolder } from "./append.ts";
 import { decodeEvent } from "./line.ts";
@@ -13,7 +13,7 @@ export type Offsets = Record<string, number>;
 
 /** Passes on every event after `offsets`, oldest file first, moves them on, and returns the number of events. */
 export function readJournal(offsets: Offsets, onEvent: (event: SessionEvent) => void): number {
-  const names = listFolder(journalFolder()).filter((name) => name.endsWith(".jsonl"));
+  const names = journalFiles();
   for (const name of Object.keys(offsets)) if (!names.includes(name)) delete offsets[name];
   let count = 0;
   function onLine(line: string): void {
@@ -36,5 +36,12 @@ export function readJournal(offsets: Offsets, onEvent: (event: SessionEvent) => 
 
 /** Deletes the files that nothing has been written to for a week. */
 export function pruneJournal(now: number): void {
-  attempt(() => pruneFolder(journalFolder(), now - KEEP_MS));
+  for (const path of journalFiles().map((name) => `${journalFolder()}/${name}`)) {
+    if (isUnchangedSince(path, now - KEEP_MS)) attempt(() => remove(path));
+  }
+}
+
+// The home can be any folder, so this one may hold the user's files too.
+function journalFiles(): string[] {
+  return listFolder(journalFolder()).filter((name) => name.endsWith(".jsonl"));
 }

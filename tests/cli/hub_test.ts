@@ -101,13 +101,15 @@ sandboxTest("the hub keeps neither a hook's secrets nor its descriptors", async 
 
 sandboxTest("the hub prunes old days, and exits once it has no session or viewer", async (box) => {
   const old = box.write(journalFile().replace(/\d{4}-/, "2001-"), "");
-  Deno.utimeSync(old, 1e9, 1e9);
+  const notOurs = box.write(".vibemon/journal/diary.md", "");
+  for (const file of [old, notOurs]) Deno.utimeSync(file, 1e9, 1e9);
   const { prompt, end } = payloadsFor(box);
   await box.hook("claude", prompt);
   const { pid } = await box.hub();
   await box.hook("claude", end);
   await until(() => !isRunning({ pid }), "the hub to exit", 60_000);
   assert.deepEqual([box.has(".vibemon/hub.json"), box.has(old), box.has(journalFile())], [false, false, true]);
+  assert.ok(box.has(notOurs));
 });
 
 sandboxTest("the hub gives way to an upgrade, and exits when its lock is gone", async (box) => {
