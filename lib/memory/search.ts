@@ -1,6 +1,6 @@
 // Finds words in a home's notes. The agents' own search tools pass over the captures, because git ignores them.
 import { attempt } from "../platform/errors.ts";
-import { readText } from "../platform/files.ts";
+import { modifiedAt, readText } from "../platform/files.ts";
 import { NOTE_FOLDERS } from "./home.ts";
 
 export interface Match {
@@ -17,7 +17,7 @@ export function* search(home: string, words: string[]): Generator<Match> {
   const wanted = words.map(fold);
   const holdsAll = (folded: string): boolean => wanted.every((word) => folded.includes(word));
   const files = NOTE_FOLDERS.flatMap((folder) => [...markdownUnder(home, folder)])
-    .map((file) => ({ file, changed: attempt(() => Deno.statSync(`${home}/${file}`).mtime?.getTime()) ?? 0 }))
+    .map((file) => ({ file, changed: modifiedAt(`${home}/${file}`) }))
     .sort((a, b) => b.changed - a.changed || (a.file < b.file ? 1 : -1));
   for (const { file } of files) {
     const text = readText(`${home}/${file}`) ?? "";

@@ -1,6 +1,7 @@
 // Locks with a deadline. The system's own wait cannot be given up, so these try again and again instead.
 import { UserError } from "./errors.ts";
 import { openLock } from "./files.ts";
+import { sleep } from "./run.ts";
 
 /** Far longer than a quick change takes on a busy machine, and short of the three seconds that Codex allows a hook. */
 const WAIT_MS = 2_000;
@@ -29,7 +30,7 @@ export function takeLockSync(path: string, options: LockOptions = {}): Deno.FsFi
 export async function takeLock(path: string, options: LockOptions = {}): Promise<Deno.FsFile> {
   const file = openLock(path);
   for (const ms of pausesUntilLocked(file, { ...options, path })) {
-    await new Promise((resolve) => setTimeout(resolve, ms));
+    await sleep(ms);
   }
   return file;
 }

@@ -1,6 +1,5 @@
 import type { HidHandle, HidReport, UsbBus, UsbDevice, UsbFilter } from "./devices.ts";
-import { attempt } from "./errors.ts";
-import { exists, listFolder, readText } from "./files.ts";
+import { exists, listFolder, readText, realPath } from "./files.ts";
 import { libc, openDevice } from "./libc.ts";
 import { parentOf } from "./paths.ts";
 
@@ -37,7 +36,7 @@ export function linuxUsb(root: string): UsbBus {
 
 // The USB device is the nearest folder above the interface that has a vendor id. Each plugging gives it a new number.
 function describeUsb(link: string): Omit<UsbDevice, "transport" | "path"> {
-  const real = attempt(() => Deno.realPathSync(link)) ?? link;
+  const real = realPath(link);
   let folder = real;
   while (folder !== parentOf(folder) && !exists(`${folder}/idVendor`)) folder = parentOf(folder);
   const text = (name: string): string => readText(`${folder}/${name}`)?.trim() ?? "";

@@ -1,8 +1,7 @@
 // An agent's settings folder, as something to connect, check or disconnect.
 import type { Agent, AgentFolder } from "../agents/agent.ts";
 import { AGENTS } from "../agents/agents.ts";
-import { attempt } from "../platform/errors.ts";
-import { exists } from "../platform/files.ts";
+import { exists, realPath } from "../platform/files.ts";
 import { knownRoots } from "../usage/known_profiles.ts";
 import type { Goal } from "./changes.ts";
 import { listOwners } from "./ledger.ts";
@@ -35,8 +34,7 @@ export function connectionsOf(agent: Agent, more: string[] = []): Connection[] {
 
 /** Whether two paths lead to one folder. */
 export function isSameFolder(a: string, b: string): boolean {
-  const real = (path: string): string => attempt(() => Deno.realPathSync(path)) ?? path;
-  return real(a) === real(b);
+  return realPath(a) === realPath(b);
 }
 
 /** What the agent's files should hold. */

@@ -8,7 +8,7 @@ import { homePath } from "../platform/paths.ts";
 import { readAsset, VERSION } from "../platform/program.ts";
 import { runProgram } from "../platform/run.ts";
 import { asList, asObject, asText, type JsonObject } from "../session/json.ts";
-import type { Build } from "./place_program.ts";
+import { thisBuild } from "./place_program.ts";
 
 /** The publisher and the name in the extension's manifest. */
 export const EXTENSION_ID = "vibemon.vibemon";
@@ -36,7 +36,7 @@ interface EditorsRecord {
 
 /** The editors on PATH. */
 export async function findEditors(): Promise<Editor[]> {
-  const [builds, ours] = [readRecord().builds, await buildName()];
+  const [builds, ours] = [readRecord().builds, (await thisBuild()).name];
   return await Promise.all(
     EDITORS.filter(({ command }) => whichSync(command, { nothrow: true })).map(async (editor) => {
       const listed = await ask(editor.command, ["--list-extensions", "--show-versions"]);
@@ -59,7 +59,7 @@ export async function addExtension({ command, has }: Editor): Promise<string | u
   const { added, builds } = readRecord();
   saveRecord({
     added: has === "older" ? added : [...added, command],
-    builds: { ...builds, [command]: await buildName() },
+    builds: { ...builds, [command]: (await thisBuild()).name },
   });
 }
 
@@ -84,11 +84,6 @@ function readRecord(): EditorsRecord {
 
 function saveRecord({ added, builds }: EditorsRecord): void {
   replaceFile(homePath("editors.json"), JSON.stringify({ version: 1, added: [...new Set(added)], builds }));
-}
-
-async function buildName(): Promise<string> {
-  const { id }: Build = JSON.parse(await readAsset("build"));
-  return `${VERSION}-${id}`;
 }
 
 // `which` also finds the `.cmd` that stands for an editor on Windows.

@@ -15,10 +15,15 @@ export interface Build {
   shortcuts: Shortcut[];
 }
 
+/** The running program's build, and the name under which it is installed. */
+export async function thisBuild(): Promise<{ build: Build; name: string }> {
+  const build: Build = JSON.parse(await readAsset("build"));
+  return { build, name: `${VERSION}-${build.id}` };
+}
+
 /** Installs this very program, or repairs its installation. Returns whether anything changed. */
 export async function placeProgram({ dryRun = false }: { dryRun?: boolean } = {}): Promise<boolean> {
-  const build: Build = JSON.parse(await readAsset("build"));
-  const name = `${VERSION}-${build.id}`;
+  const { build, name } = await thisBuild();
   const installed = readObject(homePath("installed.json"));
   if (installed?.build === name && isWhole(name, build)) return false;
   if (dryRun) return true;

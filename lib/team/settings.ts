@@ -1,7 +1,7 @@
 // Where team is on. It takes both an entry in the user's home and a mark in the git folder, neither of which a clone
 // brings.
-import { attempt, UserError } from "../platform/errors.ts";
-import { exists, readObject, readText, replaceFile } from "../platform/files.ts";
+import { UserError } from "../platform/errors.ts";
+import { exists, readObject, readText, realPath, replaceFile } from "../platform/files.ts";
 import { findRepository, type Repository } from "../platform/git.ts";
 import { takeLockSync } from "../platform/lock.ts";
 import { homePath, parentOf } from "../platform/paths.ts";
@@ -111,5 +111,5 @@ export function checkoutOf({ id, root, gitFolder }: TeamSettings): Repository | 
 
 /** The git folder that a repository's worktrees share, by its one true path. */
 export function gitFolderOf({ commonFolder }: Repository): string {
-  return attempt(() => Deno.realPathSync(commonFolder)) ?? commonFolder;
+  return realPath(commonFolder);
 }

@@ -1,7 +1,7 @@
 // Codex skips a hook without a word until the user has trusted it. We only ever read that trust.
 import { parse, TomlError } from "smol-toml";
 import { attempt } from "../../platform/errors.ts";
-import { readObject, readText } from "../../platform/files.ts";
+import { readObject, readText, realPath } from "../../platform/files.ts";
 import { homePath } from "../../platform/paths.ts";
 import { asList, asObject, asText, type JsonObject } from "../../session/json.ts";
 import { askAppServer } from "./app_server.ts";
@@ -55,7 +55,7 @@ async function trustedKeys(root: string): Promise<string[]> {
     );
   }
   const records = Object.entries(asObject(asObject(readCodexConfig(root).hooks).state));
-  const folders = [root, attempt(() => Deno.realPathSync(root)) ?? root];
+  const folders = [root, realPath(root)];
   return records
     .filter(([key, record]) => folders.some((folder) => isFileOf(key, folder)) && asObject(record).trusted_hash)
     .map(([key]) => key);
